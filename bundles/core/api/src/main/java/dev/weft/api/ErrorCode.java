@@ -1,0 +1,37 @@
+package dev.weft.api;
+
+/** The kind of a failure, with libfabric's number for it. */
+public enum ErrorCode {
+    /** {@code FI_EIO}: the system refused, for a reason that the message gives. */
+    IO(5),
+    /** {@code FI_ENOMEM}. */
+    NO_MEMORY(12),
+    /** {@code FI_EFAULT}: a buffer was closed, here or at the sender, before its operation ended. */
+    BAD_BUFFER(14),
+    /** {@code FI_ENODATA}: no provider meets the hints. */
+    NO_MATCH(61),
+    /** {@code FI_EADDRINUSE}: the local address cannot be used. */
+    ADDRESS_IN_USE(98),
+    /** {@code FI_ECONNABORTED}: the peer broke the protocol. */
+    PROTOCOL(103),
+    /** {@code FI_ESHUTDOWN}: the provider was uninstalled. */
+    PROVIDER_GONE(108),
+    /** {@code FI_ETIMEDOUT}. */
+    TIMED_OUT(110),
+    /** {@code FI_EHOSTUNREACH}: the peer has closed, has died or was never there. */
+    PEER_UNREACHABLE(113),
+    /** {@code FI_ECANCELED}. */
+    CANCELLED(125),
+    /** {@code FI_ETRUNC}: the message was longer than the buffer, which holds its start. */
+    TRUNCATED(265);
+
+    private final int number;
+
+    ErrorCode(int number) {
+        this.number = number;
+    }
+
+    public int number() {
+        return number;
+    }
+}

@@ -1,0 +1,27 @@
+package dev.weft.engine;
+
+import dev.weft.api.FabricException;
+import dev.weft.spi.Buffers;
+
+/** Where the bytes of an arriving message go. Where {@link #buffer} is null, they are to be dropped. */
+public abstract non-sealed class Inbound extends Transfer {
+    /** Says that the buffer cannot be written. The rest is dropped, and completing reports the cause. */
+    public abstract void spoil(FabricException cause);
+
+    /** Copies the next bytes of the message to where they go. */
+    public final void write(Object from, long fromOffset, long count) {
+        for (long done = 0; done < count; ) {
+            long piece = Math.min(count - done, contiguous());
+            Object to = buffer();
+            try {
+                if (to != null) {
+                    Buffers.copy(from, fromOffset + done, to, offset(), piece);
+                }
+            } catch (IllegalStateException | WrongThreadException e) {
+                spoil(badBuffer(e));
+            }
+            advance(piece);
+            done += piece;
+        }
+    }
+}

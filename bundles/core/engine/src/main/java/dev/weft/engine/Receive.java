@@ -1,0 +1,129 @@
+package dev.weft.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.api.ErrorCode;
+import dev.weft.api.FabricException;
+import dev.weft.api.Flags;
+import dev.weft.spi.Buffers;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A program's receive: first the pattern that it waits for, then the place where the matching message goes. */
+final class Receive extends Inbound {
+    final int id;
+    private final Receiver receiver;
+
+    long context;
+    long sourceKey;
+    long tag;
+    long ignore;
+
+    /** {@link Flags#TAGGED} or 0. */
+    int kind;
+
+    /** Rises with each post, to tell which of two matching receives is older. */
+    long order;
+
+    private @Nullable Object buffer;
+    private long start;
+    private long capacity;
+
+    private @Nullable Peer source;
+    private int flags;
+    private long data;
+    private @Nullable FabricException spoilage;
+
+    Receive(int id, Receiver receiver) {
+        this.id = id;
+        this.receiver = receiver;
+    }
+
+    void prepare(
+            Object buffer, long offset, long length, long sourceKey, long tag, long ignore, int kind, long context) {
+        this.buffer = buffer;
+        this.start = offset;
+        this.capacity = length;
+        this.sourceKey = sourceKey;
+        this.tag = tag;
+        this.ignore = ignore;
+        this.kind = kind;
+        this.context = context;
+    }
+
+    boolean accepts(long senderKey, int messageFlags, long messageTag) {
+        return ((tag ^ messageTag) & ~ignore) == 0
+                && kind == (messageFlags & Flags.TAGGED)
+                && (sourceKey == Peer.ANY_KEY || sourceKey == senderKey);
+    }
+
+    /** Copies a whole message in, unless something is amiss that the general way, {@link #matched}, must report. */
+    boolean tryFill(MemorySegment bytes, long offset, int length) {
+        if (length > capacity) {
+            return false;
+        }
+        try {
+            Buffers.copyIn(bytes, offset, requireNonNull(buffer), start, length);
+            return true;
+        } catch (IllegalStateException | WrongThreadException _) {
+            return false;
+        }
+    }
+
+    Inbound matched(Peer source, int flags, long tag, long data, long length) {
+        this.source = source;
+        this.flags = flags;
+        this.tag = tag;
+        this.data = data;
+        start(length);
+        return this;
+    }
+
+    void releaseBuffer() {
+        buffer = null;
+    }
+
+    @Override
+    public @Nullable Object buffer() {
+        return position() < capacity ? buffer : null;
+    }
+
+    @Override
+    public long offset() {
+        return start + position();
+    }
+
+    @Override
+    public long contiguous() {
+        return position() < capacity ? Math.min(capacity, length()) - position() : remaining();
+    }
+
+    @Override
+    public void spoil(FabricException cause) {
+        spoilage = cause;
+        buffer = null;
+    }
+
+    @Override
+    public void complete() {
+        if (spoilage != null) {
+            fail(spoilage);
+        } else if (length() > capacity) {
+            String reason = "a message of " + length() + " bytes was cut to the " + capacity + " of its receive";
+            end(capacity, new FabricException(ErrorCode.TRUNCATED, reason));
+        } else {
+            end(length(), null);
+        }
+    }
+
+    @Override
+    public void fail(FabricException cause) {
+        end(0, cause);
+    }
+
+    private void end(long received, @Nullable FabricException error) {
+        receiver.report(this, source, flags, received, tag, data, length(), error);
+        source = null;
+        spoilage = null;
+    }
+}

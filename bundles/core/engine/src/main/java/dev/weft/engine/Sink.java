@@ -1,0 +1,42 @@
+package dev.weft.engine;
+
+import dev.weft.api.Address;
+import dev.weft.api.FabricException;
+import dev.weft.api.Flags;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * Where a transport delivers: the engine or a layer. Several transports can feed one.
+ *
+ * <p>A sink with no room refuses a message. The transport then holds back that message and all behind it from the same
+ * peer, and offers it again after {@link Transport#resume}. Flags are {@link Flags#TAGGED} and {@link Flags#DATA}; a tag
+ * or data that they do not call for is 0.
+ */
+@ConsumerType
+public interface Sink {
+    /** The peer at a canonical address, whether or not the program knows it. */
+    Peer peer(Address address);
+
+    /** Offers a message that lies whole in native memory, and returns whether it was taken. */
+    default boolean deliver(Peer source, int flags, long tag, long data, MemorySegment bytes, long offset, int length) {
+        Inbound message = begin(source, flags, tag, data, length);
+        if (message == null) {
+            return false;
+        }
+        message.write(bytes, offset, length);
+        message.complete();
+        return true;
+    }
+
+    /** Offers a message whose bytes follow, and returns where they go, or null to refuse. */
+    @Nullable
+    Inbound begin(Peer source, int flags, long tag, long data, long length);
+
+    /** Offers a message whose bytes stay with the sender until they are fetched, and returns whether it was taken. */
+    boolean announce(Peer source, int flags, long tag, long data, long length, Announcement announcement);
+
+    /** Says that nothing more will come from this peer for now. The transport fails its own transfers. */
+    void lost(Peer peer, FabricException cause);
+}

@@ -1,0 +1,23 @@
+package dev.weft.engine;
+
+import dev.weft.api.Address;
+import dev.weft.api.FabricException;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Moves the bytes of one endpoint. A layer is a transport to what lies above it, and a {@link Sink} to those below. */
+@ConsumerType
+public interface Transport {
+    Address address();
+
+    /**
+     * The way to a peer, good until the sink hears that the peer is {@linkplain Sink#lost lost}. If there is no way, the
+     * route still takes messages; it fails them during progress, after all that the peer sent has been delivered.
+     */
+    Route routeTo(Peer peer);
+
+    /** Says that the sink may now take a message that it refused. */
+    void resume();
+
+    /** Fails every transfer that it holds with this cause, and frees everything. */
+    void close(FabricException cause);
+}

@@ -1,0 +1,199 @@
+package dev.weft.engine.domain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.api.Address;
+import dev.weft.api.CompletionHandler;
+import dev.weft.api.CompletionQueue;
+import dev.weft.api.FabricException;
+import dev.weft.spi.CompletionSink;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A ring of completions that grows. They are added and claimed inside the gate, but handed over outside it, so that no
+ * handler can hold up the domain. The reader's release of {@code reading} pairs with the next claim's acquire.
+ */
+final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
+    private static final VarHandle READING = Fields.handle(MethodHandles.lookup(), "reading", boolean.class);
+
+    /** A reader wakes nobody when it finishes, so a thread that waits for its turn looks again this often. */
+    private static final long TURN_NANOS = 1_000_000;
+
+    private final DomainHandle domain;
+    private final Gate gate;
+    private final DomainScheduler scheduler;
+    private final AtomicBoolean signalled = new AtomicBoolean();
+
+    private CompletionSlots slots = new CompletionSlots(64);
+
+    // oldest <= head <= claimed <= tail. Slots from `oldest` on are kept, since a reader may still be among them.
+    private long oldest;
+    private long head;
+    private long claimed;
+    private long tail;
+
+    @SuppressWarnings("UnusedVariable") // through READING
+    private boolean reading;
+
+    private boolean awaited;
+    private boolean closed;
+
+    CompletionQueueHandle(DomainHandle domain) {
+        this.domain = domain;
+        gate = domain.gate();
+        scheduler = domain.scheduler();
+    }
+
+    @Override
+    public int poll(CompletionHandler handler, int limit) {
+        requireNonNull(handler, "handler");
+        if (limit < 0) {
+            throw new IllegalArgumentException("the limit is negative: " + limit);
+        }
+        CompletionSlots claimedFrom;
+        int count;
+        gate.enter();
+        try {
+            checkOpen();
+            scheduler.poll();
+            if ((boolean) READING.getAcquire(this) || head == tail) {
+                return 0;
+            }
+            count = (int) Math.min(limit, tail - head);
+            oldest = head;
+            claimed = head + count;
+            claimedFrom = slots;
+            READING.set(this, true);
+        } finally {
+            gate.exit();
+        }
+        return handOver(claimedFrom, count, handler);
+    }
+
+    @Override
+    public int await(CompletionHandler handler, Duration timeout) throws InterruptedException {
+        long patience = TimeUnit.NANOSECONDS.convert(timeout);
+        long start = System.nanoTime();
+        long lastWork = start;
+        while (true) {
+            int busyRounds = scheduler.busyRounds;
+            int count = poll(handler);
+            if (count > 0 || (signalled.get() && signalled.getAndSet(false))) {
+                return count;
+            }
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            long now = System.nanoTime();
+            if (now - start >= patience) {
+                return 0;
+            } else if (scheduler.busyRounds != busyRounds) {
+                lastWork = now;
+            } else if (now - lastWork >= DomainScheduler.SPIN_NANOS) {
+                sleep(patience - (now - start));
+            }
+        }
+    }
+
+    @Override
+    public void signal() {
+        signalled.set(true);
+        scheduler.sleepers().wake();
+    }
+
+    @Override
+    public void close() {
+        gate.visit(() -> {
+            domain.release(this, "completion queue");
+            markClosed();
+        });
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return tail - claimed < BACKLOG_LIMIT;
+    }
+
+    @Override
+    public void add(long context, int flags, long length, long tag, long data, long peer) {
+        if (tail - oldest == slots.capacity()) {
+            makeRoom();
+        }
+        slots.put(tail++, context, flags, length, tag, data, peer);
+        if (awaited) {
+            awaited = false;
+            scheduler.sleepers().wake();
+        }
+    }
+
+    @Override
+    public void annotate(long messageLength, @Nullable Address unknownSource, @Nullable FabricException error) {
+        slots.annotate(tail - 1, messageLength, unknownSource, error);
+    }
+
+    void markClosed() {
+        closed = true;
+        scheduler.sleepers().wake();
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("the completion queue is closed");
+        }
+    }
+
+    private int handOver(CompletionSlots from, int count, CompletionHandler handler) {
+        long position = head;
+        long end = position + count;
+        try {
+            while (position < end) {
+                from.show(position++, handler);
+            }
+        } finally {
+            head = position;
+            READING.setRelease(this, false);
+        }
+        return count;
+    }
+
+    private void makeRoom() {
+        if (!(boolean) READING.getAcquire(this)) {
+            oldest = head;
+        }
+        if (tail - oldest == slots.capacity()) {
+            slots = slots.doubled(oldest, tail);
+        }
+    }
+
+    private void sleep(long nanos) {
+        gate.enter();
+        try {
+            checkOpen();
+            if ((boolean) READING.getAcquire(this)) {
+                nanos = Math.min(nanos, TURN_NANOS);
+            } else if (head != tail) {
+                return;
+            } else {
+                domain.checkUsable();
+            }
+            if (!scheduler.arm()) {
+                return;
+            }
+            awaited = true;
+            scheduler.sleepers().add();
+        } finally {
+            gate.exit();
+        }
+        // What the watcher or a signal did before this thread was listed woke nobody.
+        if (!signalled.get() && scheduler.signals() == DomainScheduler.ARMED) {
+            LockSupport.parkNanos(this, nanos);
+        }
+        scheduler.sleepers().remove();
+    }
+}

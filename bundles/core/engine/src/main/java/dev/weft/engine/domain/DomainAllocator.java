@@ -1,0 +1,116 @@
+package dev.weft.engine.domain;
+
+import dev.weft.api.DomainMemory;
+import dev.weft.api.ErrorCode;
+import dev.weft.api.FabricException;
+import dev.weft.engine.files.Claim;
+import dev.weft.engine.files.MappedFiles;
+import dev.weft.engine.files.SharedDirectory;
+import dev.weft.spi.SharedBlocks;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A domain's memory. Where peers are to map it, each block is a file that lasts as long as the block. */
+final class DomainAllocator implements SharedBlocks {
+    private static final int PAGE = 4096;
+
+    private final Gate gate;
+    private final boolean shared;
+
+    /** Changed under this object's lock, and read inside the gate. */
+    private final Map<MemorySegment.Scope, Allocation> allocations = new ConcurrentHashMap<>();
+
+    private @Nullable Claim claim;
+    private boolean closed;
+
+    DomainAllocator(Gate gate, boolean shared) {
+        this.gate = gate;
+        this.shared = shared;
+    }
+
+    /** Called outside the gate, since reserving much memory is slow. */
+    @SuppressWarnings("MustBeClosedChecker") // the allocation owns its arena
+    synchronized DomainMemory allocate(long size) {
+        if (size < 0) {
+            throw new IllegalArgumentException("the size is negative: " + size);
+        }
+        if (closed) {
+            throw new IllegalStateException("the domain is closed");
+        }
+        Arena arena = Arena.ofShared();
+        try {
+            Block block = shared ? mapFile(size, arena) : null;
+            MemorySegment segment = block != null ? block.memory() : arena.allocate(size, PAGE);
+            Allocation allocation = new Allocation(arena, segment, block);
+            allocations.put(arena.scope(), allocation);
+            return allocation;
+        } catch (IOException | OutOfMemoryError e) {
+            throw new FabricException(ErrorCode.NO_MEMORY, "cannot allocate " + size + " bytes: " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public @Nullable Block find(MemorySegment segment) {
+        Allocation allocation = segment.isMapped() ? allocations.get(segment.scope()) : null;
+        return allocation == null ? null : allocation.block;
+    }
+
+    synchronized void close() {
+        closed = true;
+        try {
+            List.copyOf(allocations.values()).forEach(this::free);
+        } finally {
+            if (claim != null) {
+                claim.close();
+            }
+        }
+    }
+
+    private Block mapFile(long size, Arena arena) throws IOException {
+        if (claim == null) {
+            claim = new Claim(SharedDirectory.configured(), 1); // nobody is accepted: the socket only shows life
+        }
+        long serial = Claim.randomNumber();
+        Path file = claim.directory().file(claim.owner(), serial);
+        return new Block(claim.owner(), serial, MappedFiles.create(file, size, arena));
+    }
+
+    private synchronized void free(Allocation allocation) {
+        if (!allocations.containsKey(allocation.arena.scope())) {
+            return;
+        }
+        gate.visit(allocation.arena::close); // inside, no system call of this domain is holding the arena open
+        allocations.remove(allocation.arena.scope());
+        if (claim != null && allocation.block != null) {
+            SharedDirectory.delete(claim.directory().file(claim.owner(), allocation.block.serial()));
+        }
+    }
+
+    private final class Allocation implements DomainMemory {
+        final Arena arena;
+        final MemorySegment segment;
+        final @Nullable Block block;
+
+        Allocation(Arena arena, MemorySegment segment, @Nullable Block block) {
+            this.arena = arena;
+            this.segment = segment;
+            this.block = block;
+        }
+
+        @Override
+        public MemorySegment segment() {
+            return segment;
+        }
+
+        @Override
+        public void close() {
+            free(this);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.weft.spi;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
+
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The native library in a bundle's fragment. JNA finds and loads it, but calls are downcalls on the addresses that it
+ * resolves: JNA's own mappings are 20 times slower and keep the bundle's class loader alive.
+ *
+ * <p>The library stays loaded while this object is reachable, so keep it in a static field beside its handles.
+ */
+public final class Fragment {
+    private static final Logger LOG = System.getLogger(Fragment.class.getName());
+
+    private final @Nullable NativeLibrary library;
+
+    /** Loads {@code libNAME.so} from a fragment of the bundle that holds {@code host}, if one is attached. */
+    public Fragment(String name, Class<?> host) {
+        library = load(name, requireNonNull(host.getClassLoader()));
+    }
+
+    public boolean isLoaded() {
+        return library != null;
+    }
+
+    /** A function that returns a {@code long}. Without the library it returns -1. */
+    @SuppressWarnings("restricted")
+    public MethodHandle function(String symbol, MemoryLayout... parameters) {
+        FunctionDescriptor signature = FunctionDescriptor.of(JAVA_LONG, parameters);
+        if (library == null) {
+            MethodHandle failure = MethodHandles.constant(long.class, -1L);
+            return MethodHandles.dropArguments(
+                    failure, 0, signature.toMethodType().parameterList());
+        }
+        MemorySegment address = MemorySegment.ofAddress(Pointer.nativeValue(library.getFunction(symbol)));
+        return Linker.nativeLinker().downcallHandle(address, signature);
+    }
+
+    /** For the catch clause that {@link MethodHandle#invokeExact} demands; a downcall throws nothing checked. */
+    public static RuntimeException unchecked(Throwable thrown) {
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        return (RuntimeException) thrown;
+    }
+
+    private static @Nullable NativeLibrary load(String name, ClassLoader loader) {
+        String resource = com.sun.jna.Platform.RESOURCE_PREFIX + "/" + System.mapLibraryName(name);
+        if (loader.getResource(resource) == null) {
+            LOG.log(Level.DEBUG, "no fragment holds {0}; running on the JDK alone", resource);
+            return null;
+        }
+        try {
+            return NativeLibrary.getInstance(name, loader);
+        } catch (LinkageError | IllegalCallerException e) {
+            LOG.log(Level.WARNING, "cannot load {0}, so running on the JDK alone: {1}", resource, e);
+            return null;
+        }
+    }
+}
