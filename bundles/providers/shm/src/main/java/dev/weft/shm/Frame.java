@@ -1,0 +1,87 @@
+package dev.weft.shm;
+
+import dev.weft.api.ErrorCode;
+import dev.weft.api.FabricException;
+
+/**
+ * The frames of a ring. Each starts on a cache line, and one with up to 40 bytes of payload is that one line.
+ *
+ * <pre>
+ *  0  header: lap (16 bits), kind (8), flags (8), payload length (32)
+ *  8  first word
+ * 16  second word
+ * 24  payload
+ * </pre>
+ *
+ * The writer's release store of the header publishes the frame, and pairs with the reader's acquire load. The lap tells
+ * a new header from the one that was there before, so the reader never writes to the ring.
+ */
+final class Frame {
+    static final int LINE = 64;
+    static final int FIRST = 8;
+    static final int SECOND = 16;
+    static final int PAYLOAD = 24;
+    static final int LONGEST_PAYLOAD = 32 << 10;
+
+    /** Any ring: the rest of this lap is unused. */
+    static final int PADDING = 1;
+
+    /** Messages: tag, data; the payload is the message. */
+    static final int MESSAGE = 2;
+
+    /** Messages: tag, data; the payload is the sender's id for the message, and its length. */
+    static final int ANNOUNCE = 3;
+
+    static final int ANNOUNCE_LENGTH = 2 * Long.BYTES;
+
+    /** Replies: the sender's id, the receiver's id. A receive has matched. */
+    static final int ACCEPT = 4;
+
+    /** Bulk: the receiver's id; the payload is the next bytes. */
+    static final int DATA = 5;
+
+    /** Bulk: the receiver's id, a length; the payload is the {@link Location} of the next bytes. */
+    static final int REFERENCE = 6;
+
+    /** Replies: the sender's id, and how much of its reference was copied. 0 asks for data frames instead. */
+    static final int PULLED = 7;
+
+    /** Bulk: the receiver's id, and 1 if the sender's buffer outlived the copying. */
+    static final int END = 8;
+
+    private static final int LAP_MASK = 0xFFFF;
+
+    private Frame() {}
+
+    static int size(int payloadLength) {
+        return (PAYLOAD + payloadLength + LINE - 1) & -LINE;
+    }
+
+    static long header(int lap, int kind, int flags, int payloadLength) {
+        return (long) lap << 48 | (long) kind << 40 | (long) flags << 32 | payloadLength;
+    }
+
+    static boolean isOfLap(long header, int lap) {
+        return (int) (header >>> 48) == (lap & LAP_MASK);
+    }
+
+    static int kind(long header) {
+        return (int) (header >>> 40) & 0xFF;
+    }
+
+    static int flags(long header) {
+        return (int) (header >>> 32) & 0xFF;
+    }
+
+    static int length(long header) {
+        return (int) header;
+    }
+
+    static FabricException violation(String what) {
+        return new FabricException(ErrorCode.PROTOCOL, what);
+    }
+
+    static FabricException unexpected(long header) {
+        return violation("its ring holds a malformed frame, with header 0x" + Long.toHexString(header));
+    }
+}

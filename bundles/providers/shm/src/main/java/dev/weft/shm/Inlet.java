@@ -1,0 +1,156 @@
+package dev.weft.shm;
+
+import dev.weft.api.FabricException;
+import dev.weft.api.Flags;
+import dev.weft.engine.Peer;
+import dev.weft.engine.Sink;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The receiver's end of a connection. */
+final class Inlet {
+    /** Frames per poll, so that a fast sender cannot keep the others, or the program, waiting. */
+    private static final int BATCH = 256;
+
+    private static final int MESSAGE_FLAGS = Flags.TAGGED | Flags.DATA;
+
+    private final Station station;
+    private final Sink sink;
+    private final Peer peer;
+    private final PairFile file;
+    private final MemorySegment memory;
+    private final Doorbell doorbell;
+    private final RingReader messages;
+    private final BulkReceiver bulk;
+    private final Consumer<Inlet> onNews;
+
+    /** The sink has refused the next message. */
+    private boolean stalled;
+
+    private boolean heard;
+    private boolean hungUp;
+    private @Nullable FabricException violation;
+
+    /** @param onNews told when there is work that no poll has found: a ring, a match, an end or a violation */
+    Inlet(Station station, SocketChannel socket, Hello hello, Consumer<Inlet> onNews) throws IOException {
+        this.station = station;
+        this.onNews = onNews;
+        sink = station.sink();
+        peer = sink.peer(ShmProvider.addressOf(hello.sender()));
+        file = PairFile.adopt(station.directory().file(station.claim().owner(), hello.serial()));
+        memory = file.memory();
+        doorbell = new Doorbell(
+                socket, station.scheduler(), this::answer, memory, PairFile.RECEIVER_ASLEEP, PairFile.SENDER_ASLEEP);
+        messages = new RingReader(memory, PairFile.MESSAGES, doorbell);
+        bulk = new BulkReceiver(station, memory, doorbell, () -> onNews.accept(this));
+    }
+
+    int progress() {
+        try {
+            int work = stalled ? 0 : readMessages();
+            return bulk.isBusy() ? work + bulk.progress() : work;
+        } catch (FabricException e) {
+            violation = e;
+            stalled = true;
+            onNews.accept(this);
+            return 0;
+        }
+    }
+
+    /** Delivers all that is there now and that the sink will take. */
+    void drain() {
+        for (long rounds = PairFile.SIZE / Frame.LINE; rounds > 0 && violation == null && progress() > 0; ) {
+            rounds--;
+        }
+    }
+
+    void resume() {
+        stalled = violation != null;
+    }
+
+    Doorbell doorbell() {
+        return doorbell;
+    }
+
+    /** Whether nothing has arrived since the last call, and nothing is under way. */
+    boolean takeQuiet() {
+        boolean quiet = !heard && !stalled && !bulk.isBusy() && !messages.hasFrame();
+        heard = false;
+        return quiet;
+    }
+
+    void tick() {
+        bulk.tick();
+    }
+
+    boolean isEnding() {
+        return hungUp || violation != null;
+    }
+
+    /**
+     * Delivers what an ended sender left, and tells the sink.
+     *
+     * @return whether this inlet is closed; it is not while it holds messages that the sink has no room for
+     */
+    boolean end() {
+        drain();
+        FabricException cause = violation == null ? Station.gone(peer) : Station.broken(peer, violation);
+        boolean finished = violation != null || !stalled;
+        if (finished) {
+            close(cause);
+            station.directory().sweep(ShmProvider.ownerOf(peer.address()));
+        } else {
+            bulk.close(cause);
+        }
+        sink.lost(peer, cause);
+        return finished;
+    }
+
+    void close(FabricException cause) {
+        bulk.close(cause);
+        doorbell.close();
+        file.close();
+    }
+
+    private void answer() {
+        if (!doorbell.answer()) {
+            hungUp = true;
+            doorbell.close();
+        }
+        onNews.accept(this);
+    }
+
+    private int readMessages() {
+        int count = 0;
+        for (long header; count < BATCH && (header = messages.peek()) != RingReader.EMPTY; count++) {
+            heard = true;
+            if (!offer(header)) {
+                stalled = true;
+                break;
+            }
+            messages.consume(header);
+        }
+        return count;
+    }
+
+    private boolean offer(long header) {
+        int flags = Frame.flags(header) & MESSAGE_FLAGS;
+        long tag = (flags & Flags.TAGGED) != 0 ? messages.first() : 0;
+        long data = (flags & Flags.DATA) != 0 ? messages.second() : 0;
+        if (Frame.kind(header) == Frame.MESSAGE) {
+            return sink.deliver(peer, flags, tag, data, memory, messages.payload(), Frame.length(header));
+        }
+        return Frame.kind(header) == Frame.PADDING || announce(header, flags, tag, data);
+    }
+
+    private boolean announce(long header, int flags, long tag, long data) {
+        long length = Words.get(memory, messages.payload() + Long.BYTES);
+        if (Frame.kind(header) != Frame.ANNOUNCE || Frame.length(header) != Frame.ANNOUNCE_LENGTH || length < 0) {
+            throw Frame.unexpected(header);
+        }
+        return bulk.announce(peer, flags, tag, data, length, Words.get(memory, messages.payload()));
+    }
+}

@@ -1,0 +1,196 @@
+package dev.weft.shm;
+
+import dev.weft.api.ErrorCode;
+import dev.weft.api.FabricException;
+import dev.weft.engine.Outbound;
+import dev.weft.engine.Peer;
+import dev.weft.engine.Route;
+import dev.weft.engine.files.Claim;
+import dev.weft.engine.files.SharedDirectory;
+import dev.weft.spi.Buffers;
+import dev.weft.spi.Closing;
+import dev.weft.spi.Scheduler;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+
+/** The sender's end of a connection. */
+final class Outlet implements Route {
+    /** What an outlet tells its transport. */
+    interface Listener {
+        void busy(Outlet outlet);
+
+        void ended(Outlet outlet, FabricException cause);
+    }
+
+    private final Peer peer;
+    private final Listener listener;
+    private final Scheduler scheduler;
+    private final Path path;
+    private final PairFile file;
+    private final MemorySegment memory;
+    private final Doorbell doorbell;
+    private final RingWriter messages;
+    private final BulkSender bulk;
+    private final ArrayDeque<Outbound> backlog = new ArrayDeque<>();
+
+    /** There is a backlog, or a large message under way. */
+    private boolean busy;
+
+    private Outlet(Station station, Peer peer, Listener listener, SocketChannel socket, Path path, PairFile file)
+            throws IOException {
+        this.peer = peer;
+        this.listener = listener;
+        this.path = path;
+        this.file = file;
+        memory = file.memory();
+        scheduler = station.scheduler();
+        doorbell =
+                new Doorbell(socket, scheduler, this::answer, memory, PairFile.SENDER_ASLEEP, PairFile.RECEIVER_ASLEEP);
+        messages = new RingWriter(memory, PairFile.MESSAGES, doorbell);
+        bulk = new BulkSender(station, memory, doorbell);
+    }
+
+    /** Connects without the peer's help, so that messages can leave at once, and outlive this process. */
+    static Outlet connect(Station station, Peer peer, Listener listener) {
+        long owner = ShmProvider.ownerOf(peer.address());
+        Hello hello = new Hello(station.claim().owner(), Claim.randomNumber());
+        Path path = station.directory().file(owner, hello.serial());
+        SocketChannel socket = null;
+        PairFile file = null;
+        try {
+            socket = station.directory().connect(owner);
+            file = PairFile.create(path);
+            socket.write(hello.encode());
+            return new Outlet(station, peer, listener, socket, path, file);
+        } catch (IOException | FabricException e) {
+            Closing.quietly(socket);
+            if (file != null) {
+                file.close();
+                SharedDirectory.delete(path);
+            }
+            ErrorCode code = e instanceof FabricException failure ? failure.code() : ErrorCode.PEER_UNREACHABLE;
+            throw new FabricException(code, "cannot reach " + peer + ": " + e.getMessage(), e);
+        }
+    }
+
+    Peer peer() {
+        return peer;
+    }
+
+    Doorbell doorbell() {
+        return doorbell;
+    }
+
+    @Override
+    public boolean trySend(Object buffer, long offset, long length, int flags, long tag, long data) {
+        if (length > Frame.LONGEST_PAYLOAD || (busy && !backlog.isEmpty())) {
+            return false;
+        }
+        long frame;
+        try {
+            frame = messages.claim((int) length);
+        } catch (FabricException _) {
+            return false; // progress meets the same violation, and ends the connection
+        }
+        if (frame == RingWriter.FULL) {
+            return false;
+        }
+        Buffers.copyOut(buffer, offset, memory, frame + Frame.PAYLOAD, length);
+        messages.publish(Frame.MESSAGE, flags, tag, data, (int) length);
+        return true;
+    }
+
+    @Override
+    public void send(Outbound message) {
+        backlog.add(message);
+        if (!busy) {
+            busy = true;
+            listener.busy(this);
+        }
+        scheduler.requestProgress();
+        try {
+            writeBacklog();
+        } catch (FabricException _) {
+            // Progress meets the same violation, and ends the connection.
+        }
+    }
+
+    int progress() {
+        try {
+            int work = bulk.progress();
+            work += writeBacklog();
+            busy = !backlog.isEmpty() || bulk.isBusy();
+            return work;
+        } catch (FabricException violation) {
+            listener.ended(this, Station.broken(peer, violation));
+            return 1;
+        }
+    }
+
+    boolean isBusy() {
+        return busy;
+    }
+
+    void tick() {
+        bulk.tick();
+    }
+
+    /** Fails what is left. The file stays for a receiver that has yet to open it, unless that one is gone. */
+    void close(FabricException cause, boolean receiverGone) {
+        bulk.close(cause);
+        backlog.forEach(message -> message.fail(cause));
+        backlog.clear();
+        busy = false;
+        doorbell.close();
+        file.close();
+        if (receiverGone) {
+            SharedDirectory.delete(path);
+        }
+    }
+
+    private void answer() {
+        if (!doorbell.answer()) {
+            listener.ended(this, Station.gone(peer));
+        }
+    }
+
+    private int writeBacklog() {
+        int written = 0;
+        while (!backlog.isEmpty()) {
+            Outbound message = backlog.getFirst();
+            boolean small = message.length() <= Frame.LONGEST_PAYLOAD;
+            long frame = messages.claim(small ? (int) message.length() : Frame.ANNOUNCE_LENGTH);
+            if (frame == RingWriter.FULL) {
+                break;
+            }
+            backlog.removeFirst();
+            if (small) {
+                writeWhole(message, frame + Frame.PAYLOAD);
+            } else {
+                announce(message, frame + Frame.PAYLOAD);
+            }
+            written++;
+        }
+        return written;
+    }
+
+    private void writeWhole(Outbound message, long payload) {
+        try {
+            message.read(memory, payload, message.length());
+        } catch (FabricException badBuffer) {
+            message.fail(badBuffer);
+            return;
+        }
+        messages.publish(Frame.MESSAGE, message.flags(), message.tag(), message.data(), (int) message.length());
+        message.complete();
+    }
+
+    private void announce(Outbound message, long payload) {
+        Words.set(memory, payload, bulk.enroll(message));
+        Words.set(memory, payload + Long.BYTES, message.length());
+        messages.publish(Frame.ANNOUNCE, message.flags(), message.tag(), message.data(), Frame.ANNOUNCE_LENGTH);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.weft.shm;
+
+import dev.weft.engine.files.MappedFiles;
+import dev.weft.engine.files.SharedDirectory;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+
+/**
+ * The memory that carries messages from one sender to one receiver. It loses its name once both have mapped it.
+ *
+ * <pre>
+ *    0  magic and version
+ *    8  the sender's identity       32  the receiver's identity     (see Identity)
+ *  128  receiver is asleep         256  sender is asleep            (see Doorbell)
+ *  384  messages consumed          512  bulk consumed               640  replies consumed
+ *  768  the copy share                                              (see CopyShare)
+ * 4096  ring of replies, to the sender: the steps of large messages
+ *       ring of messages: small ones whole, large ones announced
+ *       ring of bulk: the bytes of large messages, or references to them
+ * </pre>
+ *
+ * Words that different sides write are 128 bytes apart, since a core fetches cache lines in pairs. Bulk has a ring of
+ * its own so that a matched message never waits behind one that was refused.
+ */
+@SuppressWarnings("MustBeClosedChecker") // it owns its arena
+final class PairFile implements AutoCloseable {
+    static final long SENDER_IDENTITY = 8;
+    static final long RECEIVER_IDENTITY = 32;
+    static final long RECEIVER_ASLEEP = 128;
+    static final long SENDER_ASLEEP = 256;
+    static final long SHARE = 768;
+
+    static final Ring REPLIES = new Ring(4096, 16 << 10, 640);
+    static final Ring MESSAGES = new Ring(REPLIES.end(), 256 << 10, 384);
+    static final Ring BULK = new Ring(MESSAGES.end(), 256 << 10, 512);
+    static final long SIZE = BULK.end();
+
+    private static final long MAGIC = 0x5745_4654_5348_4D01L; // "WEFTSHM" and version 1
+
+    private final Arena arena;
+    private final MemorySegment memory;
+
+    private PairFile(Arena arena, MemorySegment memory) {
+        this.arena = arena;
+        this.memory = memory;
+    }
+
+    static PairFile create(Path path) {
+        Arena arena = Arena.ofShared();
+        PairFile file = new PairFile(arena, MappedFiles.create(path, SIZE, arena));
+        Words.set(file.memory, 0, MAGIC);
+        Identity.write(file.memory, SENDER_IDENTITY);
+        return file;
+    }
+
+    static PairFile adopt(Path path) throws IOException {
+        Arena arena = Arena.ofShared();
+        try {
+            MemorySegment memory = MappedFiles.open(path, arena);
+            if (memory.byteSize() != SIZE || Words.get(memory, 0) != MAGIC) {
+                arena.close();
+                throw new IOException(path + " is not of this version of the shm protocol");
+            }
+            Identity.write(memory, RECEIVER_IDENTITY);
+            return new PairFile(arena, memory);
+        } finally {
+            SharedDirectory.delete(path);
+        }
+    }
+
+    MemorySegment memory() {
+        return memory;
+    }
+
+    @Override
+    public void close() {
+        arena.close();
+    }
+}

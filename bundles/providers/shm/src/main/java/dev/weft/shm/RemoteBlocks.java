@@ -1,0 +1,76 @@
+package dev.weft.shm;
+
+import dev.weft.engine.files.MappedFiles;
+import dev.weft.engine.files.SharedDirectory;
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The blocks of the other side's domain memory that this side has mapped. */
+final class RemoteBlocks implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(RemoteBlocks.class.getName());
+    private static final int TICKS_PER_CHECK = 10;
+
+    private record Mapping(long owner, long serial, Arena arena, MemorySegment memory) {}
+
+    private final SharedDirectory directory;
+    private final List<Mapping> mappings = new ArrayList<>();
+    private int ticks;
+
+    RemoteBlocks(SharedDirectory directory) {
+        this.directory = directory;
+    }
+
+    /** The block at a location, or null unless it can be mapped and holds {@code length} bytes there. */
+    @Nullable
+    MemorySegment map(Location at, long length) {
+        MemorySegment memory = find(at.owner(), at.serial());
+        return memory != null && at.offset() >= 0 && at.offset() <= memory.byteSize() - length ? memory : null;
+    }
+
+    /** Lets go of blocks that their owner has freed, whose pages would otherwise stay. */
+    void tick() {
+        if (++ticks % TICKS_PER_CHECK == 0) {
+            unmap(mapping -> Files.notExists(directory.file(mapping.owner(), mapping.serial())));
+        }
+    }
+
+    @Override
+    public void close() {
+        unmap(_ -> true);
+    }
+
+    private void unmap(Predicate<Mapping> test) {
+        for (int i = mappings.size() - 1; i >= 0; i--) {
+            if (test.test(mappings.get(i))) {
+                mappings.remove(i).arena().close();
+            }
+        }
+    }
+
+    @SuppressWarnings("MustBeClosedChecker") // the mapping owns its arena
+    private @Nullable MemorySegment find(long owner, long serial) {
+        for (int i = 0; i < mappings.size(); i++) {
+            Mapping mapping = mappings.get(i);
+            if (mapping.serial() == serial && mapping.owner() == owner) {
+                return mapping.memory();
+            }
+        }
+        try {
+            Arena arena = Arena.ofShared();
+            MemorySegment memory = MappedFiles.open(directory.file(owner, serial), arena);
+            mappings.add(new Mapping(owner, serial, arena, memory));
+            return memory;
+        } catch (IOException e) {
+            LOG.log(Level.DEBUG, "cannot map a peer's memory: {0}", e);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.weft.shm;
+
+import dev.weft.api.Address;
+import dev.weft.api.ErrorCode;
+import dev.weft.api.FabricException;
+import dev.weft.engine.Peer;
+import dev.weft.engine.Route;
+import dev.weft.engine.Sink;
+import dev.weft.engine.Transport;
+import dev.weft.engine.files.Claim;
+import dev.weft.engine.files.SharedDirectory;
+import dev.weft.spi.Activity;
+import dev.weft.spi.Scheduler;
+import dev.weft.spi.SharedBlocks;
+import java.io.IOException;
+
+/** One shm endpoint: its name in the shared directory, and its connections in and out. */
+final class ShmTransport implements Transport, Activity {
+    private static final int BACKLOG = 4096;
+
+    private final Station station;
+    private final Inlets inlets;
+    private final Outlets outlets;
+    private boolean asleep;
+
+    private ShmTransport(Station station) throws IOException {
+        this.station = station;
+        inlets = new Inlets(station);
+        outlets = new Outlets(station, inlets);
+    }
+
+    static ShmTransport open(Sink sink, Scheduler scheduler, SharedBlocks blocks) {
+        SharedDirectory directory = SharedDirectory.configured();
+        try {
+            ShmTransport transport =
+                    new ShmTransport(new Station(new Claim(directory, BACKLOG), sink, scheduler, blocks));
+            scheduler.attach(transport);
+            return transport;
+        } catch (IOException e) {
+            String reason = "cannot open an shm endpoint in " + directory.path() + ": " + e.getMessage();
+            throw new FabricException(ErrorCode.IO, reason, e);
+        }
+    }
+
+    @Override
+    public Address address() {
+        return ShmProvider.addressOf(station.claim().owner());
+    }
+
+    @Override
+    public Route routeTo(Peer peer) {
+        return outlets.routeTo(peer);
+    }
+
+    @Override
+    public void resume() {
+        inlets.resume();
+        station.scheduler().requestProgress();
+    }
+
+    @Override
+    public int progress() {
+        if (asleep) {
+            setAsleep(false);
+        }
+        return poll();
+    }
+
+    @Override
+    public boolean prepareToSleep() {
+        setAsleep(true);
+        Doorbell.settle();
+        return poll() == 0;
+    }
+
+    @Override
+    public void tick() {
+        inlets.tick();
+        outlets.tick();
+    }
+
+    @Override
+    public void close(FabricException cause) {
+        station.scheduler().detach(this);
+        outlets.close(cause);
+        inlets.close(cause);
+        station.claim().close();
+    }
+
+    private int poll() {
+        int work = inlets.progress();
+        return outlets.isIdle() ? work : work + outlets.progress();
+    }
+
+    private void setAsleep(boolean asleep) {
+        this.asleep = asleep;
+        inlets.setAsleep(asleep);
+        outlets.setAsleep(asleep);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.weft.shm;
+
+import dev.weft.api.ErrorCode;
+import dev.weft.api.FabricException;
+import dev.weft.engine.Peer;
+import dev.weft.engine.Sink;
+import dev.weft.engine.files.Claim;
+import dev.weft.engine.files.SharedDirectory;
+import dev.weft.spi.Scheduler;
+import dev.weft.spi.SharedBlocks;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+
+/** What all the connections of one endpoint work with. */
+record Station(Claim claim, Sink sink, Scheduler scheduler, SharedBlocks blocks) {
+    private static final Logger LOG = System.getLogger(Station.class.getName());
+
+    SharedDirectory directory() {
+        return claim.directory();
+    }
+
+    static FabricException gone(Peer peer) {
+        return new FabricException(ErrorCode.PEER_UNREACHABLE, "the peer " + peer + " has closed or died");
+    }
+
+    /** Logs what a peer did wrong, and returns the failure for its operations. */
+    static FabricException broken(Peer peer, FabricException violation) {
+        String reason = "ended the connection with " + peer + ": " + violation.getMessage();
+        LOG.log(Level.WARNING, reason);
+        return new FabricException(violation.code(), reason);
+    }
+}

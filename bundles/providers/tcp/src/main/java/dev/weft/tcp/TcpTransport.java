@@ -1,0 +1,144 @@
+package dev.weft.tcp;
+
+import dev.weft.api.Address;
+import dev.weft.api.ErrorCode;
+import dev.weft.api.FabricException;
+import dev.weft.engine.Peer;
+import dev.weft.engine.Route;
+import dev.weft.engine.Sink;
+import dev.weft.engine.Transport;
+import dev.weft.spi.Activity;
+import dev.weft.spi.Closing;
+import dev.weft.spi.Scheduler;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One tcp endpoint: its listening socket and a route for each peer. */
+final class TcpTransport implements Transport, Activity {
+    private static final int BACKLOG = 4096;
+
+    private final Station station;
+    private final Connections connections;
+    private final Reception reception;
+    private final Map<Peer, TcpRoute> routes = new HashMap<>();
+
+    /** Routes whose dialling failed at once, and which progress has yet to end. */
+    private final ArrayDeque<TcpRoute> stillborn = new ArrayDeque<>();
+
+    private TcpTransport(ServerSocketChannel server, Sink sink, Scheduler scheduler) throws IOException {
+        station = new Station((InetSocketAddress) server.getLocalAddress(), sink, scheduler, new SocketViews());
+        connections = new Connections(scheduler);
+        reception = new Reception(server, scheduler, this::onRequest);
+    }
+
+    static TcpTransport open(InetSocketAddress local, Sink sink, Scheduler scheduler) {
+        ServerSocketChannel server = null;
+        try {
+            server = ServerSocketChannel.open(TcpAddresses.familyOf(local));
+            TcpTransport transport = new TcpTransport(server.bind(local, BACKLOG), sink, scheduler);
+            scheduler.attach(transport);
+            return transport;
+        } catch (IOException e) {
+            Closing.quietly(server);
+            ErrorCode code = e instanceof BindException ? ErrorCode.ADDRESS_IN_USE : ErrorCode.IO;
+            throw new FabricException(
+                    code, "cannot listen on " + TcpAddresses.format(local) + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public Address address() {
+        return TcpAddresses.format(station.local());
+    }
+
+    @Override
+    public Route routeTo(Peer peer) {
+        TcpRoute route = routes.get(peer);
+        if (route == null) {
+            route = addRoute(peer);
+            if (!route.dial()) {
+                stillborn.add(route);
+                station.scheduler().requestProgress();
+            }
+        }
+        return route;
+    }
+
+    @Override
+    public void resume() {
+        connections.resume();
+    }
+
+    @Override
+    public int progress() {
+        int ended = stillborn.size();
+        while (!stillborn.isEmpty()) {
+            TcpRoute route = stillborn.removeFirst();
+            if (route.equals(routes.get(route.peer()))) {
+                route.tick();
+            }
+        }
+        return ended + connections.progress();
+    }
+
+    @Override
+    public boolean prepareToSleep() {
+        return stillborn.isEmpty() && connections.prepareToSleep();
+    }
+
+    @Override
+    public void tick() {
+        reception.tick();
+        List.copyOf(routes.values()).forEach(TcpRoute::tick);
+    }
+
+    @Override
+    public void flush() {
+        connections.flush();
+    }
+
+    @Override
+    public void close(FabricException cause) {
+        station.scheduler().detach(this);
+        reception.close();
+        routes.values().forEach(route -> route.close(cause));
+        connections.close(cause);
+    }
+
+    private TcpRoute addRoute(Peer peer) {
+        TcpRoute route = new TcpRoute(station, connections, peer, ended -> routes.remove(peer, ended));
+        routes.put(peer, route);
+        return route;
+    }
+
+    private void onRequest(SocketChannel socket, Greeting request) throws IOException {
+        InetAddress host = ((InetSocketAddress) socket.getRemoteAddress()).getAddress();
+        InetSocketAddress remote = new InetSocketAddress(host, request.port());
+        Peer peer = station.sink().peer(TcpAddresses.format(remote));
+        if (remote.equals(station.local())) {
+            // An endpoint that sends to itself keeps both ends, and receives on this one.
+            Handshake.send(socket, request.answer(Greeting.Type.ACCEPT));
+            connections.add(new Connection(station, connections, socket, peer, request, _ -> {}));
+            return;
+        }
+        TcpRoute route = routes.get(peer);
+        if (route != null && route.isSupersededBy(request)) {
+            route.end(new FabricException(ErrorCode.PEER_UNREACHABLE, "the peer " + peer + " was restarted"));
+            route = null;
+        }
+        if (route != null && !route.welcomesRequest()) {
+            Handshake.send(socket, request.answer(Greeting.Type.REJECT));
+            throw new IOException("there is a connection with it already");
+        }
+        Handshake.send(socket, request.answer(Greeting.Type.ACCEPT));
+        (route != null ? route : addRoute(peer)).adopt(socket, request);
+    }
+}
