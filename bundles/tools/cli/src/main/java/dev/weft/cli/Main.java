@@ -1,0 +1,39 @@
+package dev.weft.cli;
+
+import dev.weft.cli.perf.PerfCommand;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** Runs a subcommand. Whatever goes wrong becomes one line, and exit status 2 for bad usage or 1 otherwise. */
+@Command(
+        name = "weft",
+        description = "High-performance communication for the JVM.",
+        subcommands = PerfCommand.class,
+        footer = "%nweft java ARGS... runs java with Weft on the class path.")
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.setProperty("java.util.logging.SimpleFormatter.format", "weft: %4$s: %5$s%6$s%n");
+        CommandLine command = new CommandLine(new Main())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((e, _) -> fail(e.getMessage() + " (see --help)", 2))
+                .setExecutionExceptionHandler((e, _, _) -> fail(PerfCommand.describe(e), 1));
+        System.exit(command.execute(arguments));
+    }
+
+    private static int fail(String reason, int status) {
+        System.err.println("weft: " + reason.replaceAll("\\R", " "));
+        return status;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.weft.cli.perf;
+
+import dev.weft.api.Address;
+import dev.weft.api.AddressVector;
+import dev.weft.api.Capability;
+import dev.weft.api.CompletionQueue;
+import dev.weft.api.Domain;
+import dev.weft.api.Endpoint;
+import dev.weft.api.ErrorCode;
+import dev.weft.api.Fabric;
+import dev.weft.api.FabricException;
+import dev.weft.api.Hints;
+import dev.weft.api.Offer;
+import dev.weft.api.Registry;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+
+/** The fabric objects and the memory of one side for one plan. */
+final class Session implements AutoCloseable {
+    private final Plan plan;
+    private final Offer offer;
+    private final Fabric fabric;
+    private final Domain domain;
+    private final AddressVector peers;
+    private final CompletionQueue queue;
+    private final Endpoint endpoint;
+
+    @SuppressWarnings("MustBeClosedChecker") // closed with this session
+    private final Arena arena = Arena.ofShared();
+
+    /** Network endpoints listen where the control connection runs, which the other side is known to reach. */
+    Session(Registry registry, Plan plan, Control control) {
+        this.plan = plan;
+        offer = registry.offers(Hints.builder()
+                        .provider(plan.provider())
+                        .capabilities(Capability.TAGGED)
+                        .threading(plan.threading())
+                        .progress(plan.progress())
+                        .localHost(control.localHost())
+                        .build())
+                .getFirst();
+        fabric = registry.openFabric(offer);
+        domain = fabric.openDomain(offer);
+        peers = domain.openAddressVector();
+        queue = domain.openCompletionQueue();
+        endpoint = domain.openEndpoint(peers, queue);
+    }
+
+    /** Swaps addresses with the other side. */
+    Player join(Control control, boolean leads) throws IOException, InterruptedException {
+        control.send(Control.Verb.ADDRESS, endpoint.address());
+        long peer =
+                peers.insert(new Address(control.expect(Control.Verb.ADDRESS).getFirst()));
+        return new Player(plan, leads, this, peer, new Watchdog(control, plan));
+    }
+
+    Payloads allocate() {
+        try {
+            return new Payloads(plan.buffers(), plan.bufferSize(), domain, arena);
+        } catch (OutOfMemoryError e) {
+            String reason =
+                    "cannot allocate a " + Plan.spell(plan.buffers()) + " buffer of " + Sizes.format(plan.bufferSize());
+            throw new FabricException(ErrorCode.NO_MEMORY, reason + ": " + e.getMessage(), e);
+        }
+    }
+
+    Offer offer() {
+        return offer;
+    }
+
+    Endpoint endpoint() {
+        return endpoint;
+    }
+
+    CompletionQueue queue() {
+        return queue;
+    }
+
+    @Override
+    public void close() {
+        fabric.close();
+        arena.close();
+    }
+}

@@ -1,0 +1,48 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>standalone</id>
+  <formats>
+    <format>dir</format>
+  </formats>
+  <includeBaseDirectory>false</includeBaseDirectory>
+
+  <dependencySets>
+    <!-- The class path of a program. -->
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.weft:weft-api</include>
+        <include>dev.weft:weft-embed</include>
+        <include>dev.weft:weft-cli</include>
+        <include>org.apache.felix:org.apache.felix.framework</include>
+        <include>info.picocli:picocli</include>
+        <include>org.hdrhistogram:HdrHistogram</include>
+      </includes>
+    </dependencySet>
+    <!-- What is installed in Felix. -->
+    <dependencySet>
+      <outputDirectory>bundles</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.weft:weft-spi</include>
+        <include>dev.weft:weft-engine</include>
+        <include>dev.weft:weft-registry</include>
+        <include>dev.weft:weft-shm</include>
+        <include>dev.weft:weft-tcp</include>
+        <include>net.java.dev.jna:jna</include>
+        <include>org.apache.felix:org.apache.felix.scr</include>
+        <include>org.osgi:org.osgi.service.component</include>
+        <include>org.osgi:org.osgi.util.*</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+
+  <!-- Which fragments exist depends on the compilers at hand, so they cannot be dependencies. -->
+  <fileSets>
+    <fileSet>
+      <directory>../../native-fragments/target/fragments</directory>
+      <outputDirectory>bundles</outputDirectory>
+    </fileSet>
+  </fileSets>
+</assembly>
