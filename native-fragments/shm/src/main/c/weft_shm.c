@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -11,6 +12,11 @@
 enum { CLOSED, OPEN, TAKEN };
 
 enum { SPINS_BEFORE_NAP = 1 << 20, NAP_MILLIS = 1 };
+
+long weft_copy(char *to, long to_offset, const char *from, long from_offset, long length) {
+    memcpy(to + to_offset, from + from_offset, (size_t) length);
+    return length;
+}
 
 long weft_read(long pid, char *local, long offset, long remote, long length) {
     struct iovec here = {local + offset, (size_t) length}, there = {(void *) remote, (size_t) length};

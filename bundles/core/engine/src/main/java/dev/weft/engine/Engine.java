@@ -66,6 +66,17 @@ public final class Engine implements EndpointDriver {
     @Override
     public boolean send(
             Object buffer, long offset, long length, long peer, long tag, long data, int flags, long context) {
+        Peer known = peers.known(peer);
+        Route route = known == null ? null : known.route;
+        if (route != null && route.trySendShort(buffer, offset, length, flags & Sender.ENVELOPE_FLAGS, tag, data)) {
+            sender.left(peer, length, tag, data, flags, context);
+            return true;
+        }
+        return sendAny(buffer, offset, length, peer, tag, data, flags, context);
+    }
+
+    private boolean sendAny(
+            Object buffer, long offset, long length, long peer, long tag, long data, int flags, long context) {
         Peer destination = peers.numbered(peer);
         return sender.send(routeTo(destination), destination, buffer, offset, length, tag, data, flags, context);
     }

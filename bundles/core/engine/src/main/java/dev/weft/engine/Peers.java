@@ -23,8 +23,14 @@ final class Peers {
         this.addresses = addresses;
     }
 
+    /** The peer with this number, if that number has been used here before. */
+    @Nullable
+    Peer known(long number) {
+        return number >= 0 && number < byNumber.length ? byNumber[(int) number] : null;
+    }
+
     Peer numbered(long number) {
-        Peer peer = number >= 0 && number < byNumber.length ? byNumber[(int) number] : null;
+        Peer peer = known(number);
         return peer != null ? peer : lookUp(number);
     }
 

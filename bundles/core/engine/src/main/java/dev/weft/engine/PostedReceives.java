@@ -1,5 +1,7 @@
 package dev.weft.engine;
 
+import dev.weft.api.Flags;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -7,60 +9,115 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The receives that wait for a message: exact tags in a hash table, masked ones in a list, merged by posting order. */
+/**
+ * The receives that wait for a message: exact tags hashed into first-in, first-out buckets, masked tags all in one, and
+ * the candidates merged by posting order.
+ *
+ * <p>Every message passes through here twice, so the lists run through the receives themselves. The links are numbers,
+ * because storing a reference can cost a memory fence in the collector's barrier.
+ */
 final class PostedReceives {
+    private static final int END = -1;
+
+    /** Exact tags may share this bucket, which does no harm. */
+    private static final int MASKED_HASH = 0;
+
     private final int limit;
-    private final Pool<Receive> pool;
-    private final HashedQueues exact = new HashedQueues();
-    private final HashedQueues masked = new HashedQueues();
+    private final IntFunction<Receive> factory;
+    private Receive[] receives = {};
+    private int firstUnused = END;
+
+    /** Two for each receive, by the top bits of a hash. A tail means nothing while its head is {@link #END}. */
+    private int[] heads = {END, END};
+
+    private int[] tails = new int[2];
+    private int shift = Integer.SIZE - 1;
 
     /** How many receives name a source or have a mask. While none does, a message needs one look-up. */
     private int selective;
 
     private long posts;
 
+    /** @param limit a power of two */
     PostedReceives(int limit, IntFunction<Receive> factory) {
         this.limit = limit;
-        pool = new Pool<>(factory);
+        this.factory = factory;
     }
 
     /** An unused receive, or null if the limit is reached. */
     @Nullable
     Receive allocate() {
-        return pool.inUse() < limit ? pool.take() : null;
+        if (firstUnused == END && !grow()) {
+            return null;
+        }
+        Receive receive = receives[firstUnused];
+        firstUnused = receive.next;
+        return receive;
     }
 
     void release(Receive receive) {
         receive.releaseBuffer();
-        pool.give(receive.id);
+        receive.next = firstUnused;
+        firstUnused = receive.id;
     }
 
     void add(Receive receive) {
         receive.order = ++posts;
-        if (receive.ignore == 0) {
-            exact.add(receive.id, HashedQueues.hash(receive.sourceKey, receive.kind, receive.tag));
-        } else {
-            masked.add(receive.id, HashedQueues.ONE_QUEUE);
-        }
         if (isSelective(receive)) {
             selective++;
         }
+        link(receive);
+    }
+
+    /** Removes and returns the oldest receive that accepts this message. */
+    @Nullable
+    Receive take(Peer sender, int flags, long tag) {
+        int bucket = bucket(HashedQueues.hash(Peer.ANY_KEY, flags, tag));
+        int first = heads[bucket];
+        if (first != END && selective == 0) {
+            Receive receive = receives[first];
+            if (receive.tag == tag && receive.kind == (flags & Flags.TAGGED)) {
+                heads[bucket] = receive.next;
+                return receive;
+            }
+        }
+        return search(bucket, sender.key, flags, tag);
     }
 
     void remove(Receive receive) {
-        (receive.ignore == 0 ? exact : masked).remove(receive.id);
+        int bucket = bucketOf(receive);
+        if (heads[bucket] == receive.id) {
+            heads[bucket] = receive.next;
+        } else {
+            Receive before = receives[heads[bucket]];
+            while (before.next != receive.id) {
+                before = receives[before.next];
+            }
+            before.next = receive.next;
+            if (receive.next == END) {
+                tails[bucket] = before.id;
+            }
+        }
         if (isSelective(receive)) {
             selective--;
         }
     }
 
-    /** Removes and returns the oldest receive that accepts this message. */
-    @Nullable
-    Receive take(long senderKey, int flags, long tag) {
-        Receive match = first(exact, HashedQueues.hash(Peer.ANY_KEY, flags, tag), senderKey, flags, tag);
+    /** The waiting receives that pass a test, the oldest first. */
+    List<Receive> waiting(Predicate<Receive> test) {
+        return Arrays.stream(heads)
+                .flatMap(head -> IntStream.iterate(head, id -> id != END, id -> receives[id].next))
+                .mapToObj(id -> receives[id])
+                .filter(test)
+                .sorted(Comparator.comparingLong(receive -> receive.order))
+                .toList();
+    }
+
+    private @Nullable Receive search(int anySourceBucket, long senderKey, int flags, long tag) {
+        Receive match = first(anySourceBucket, senderKey, flags, tag);
         if (selective > 0) {
-            match = older(match, first(exact, HashedQueues.hash(senderKey, flags, tag), senderKey, flags, tag));
-            match = older(match, first(masked, HashedQueues.ONE_QUEUE, senderKey, flags, tag));
+            match = older(match, first(bucket(HashedQueues.hash(senderKey, flags, tag)), senderKey, flags, tag));
+            match = older(match, first(bucket(MASKED_HASH), senderKey, flags, tag));
         }
         if (match != null) {
             remove(match);
@@ -68,23 +125,52 @@ final class PostedReceives {
         return match;
     }
 
-    /** The waiting receives that pass a test, the oldest first. */
-    List<Receive> waiting(Predicate<Receive> test) {
-        return IntStream.concat(exact.ids(), masked.ids())
-                .mapToObj(pool::get)
-                .filter(test)
-                .sorted(Comparator.comparingLong(receive -> receive.order))
-                .toList();
-    }
-
-    private @Nullable Receive first(HashedQueues queues, int hash, long senderKey, int flags, long tag) {
-        for (int id = queues.first(hash); id != HashedQueues.END; id = queues.next(id)) {
-            Receive receive = pool.get(id);
-            if (receive.accepts(senderKey, flags, tag)) {
-                return receive;
+    private @Nullable Receive first(int bucket, long senderKey, int flags, long tag) {
+        for (int id = heads[bucket]; id != END; id = receives[id].next) {
+            if (receives[id].accepts(senderKey, flags, tag)) {
+                return receives[id];
             }
         }
         return null;
+    }
+
+    private void link(Receive receive) {
+        int bucket = bucketOf(receive);
+        receive.next = END;
+        if (heads[bucket] == END) {
+            heads[bucket] = receive.id;
+        } else {
+            receives[tails[bucket]].next = receive.id;
+        }
+        tails[bucket] = receive.id;
+    }
+
+    private int bucketOf(Receive receive) {
+        return bucket(
+                receive.ignore == 0 ? HashedQueues.hash(receive.sourceKey, receive.kind, receive.tag) : MASKED_HASH);
+    }
+
+    private int bucket(int hash) {
+        return hash >>> shift;
+    }
+
+    private boolean grow() {
+        int known = receives.length;
+        if (known >= limit) {
+            return false;
+        }
+        List<Receive> waiting = waiting(_ -> true);
+        receives = Arrays.copyOf(receives, Math.max(8, 2 * known));
+        for (int id = known; id < receives.length; id++) {
+            receives[id] = factory.apply(id);
+            release(receives[id]);
+        }
+        heads = new int[2 * receives.length];
+        tails = new int[heads.length];
+        Arrays.fill(heads, END);
+        shift = Integer.numberOfLeadingZeros(heads.length) + 1;
+        waiting.forEach(this::link);
+        return true;
     }
 
     private static @Nullable Receive older(@Nullable Receive one, @Nullable Receive other) {

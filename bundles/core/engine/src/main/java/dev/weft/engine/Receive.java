@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
-import dev.weft.spi.Buffers;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A program's receive: first the pattern that it waits for, then the place where the matching message goes. */
@@ -24,6 +22,9 @@ final class Receive extends Inbound {
 
     /** Rises with each post, to tell which of two matching receives is older. */
     long order;
+
+    /** The id of the next receive in this one's bucket, or of the next unused one. */
+    int next;
 
     private @Nullable Object buffer;
     private long start;
@@ -58,12 +59,12 @@ final class Receive extends Inbound {
     }
 
     /** Copies a whole message in, unless something is amiss that the general way, {@link #matched}, must report. */
-    boolean tryFill(MemorySegment bytes, long offset, int length) {
+    boolean tryFill(Slab bytes, int offset, int length) {
         if (length > capacity) {
             return false;
         }
         try {
-            Buffers.copyIn(bytes, offset, requireNonNull(buffer), start, length);
+            bytes.read(offset, requireNonNull(buffer), start, length);
             return true;
         } catch (IllegalStateException | WrongThreadException _) {
             return false;

@@ -7,7 +7,6 @@ import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.api.Limits;
 import dev.weft.spi.CompletionSink;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +33,7 @@ final class Receiver implements Sink {
 
     Posting post(
             Object buffer, long offset, long length, long sourceKey, long tag, long ignore, int flags, long context) {
-        Receive receive = completions.hasRoom() ? posted.allocate() : null;
+        Receive receive = posted.allocate();
         if (receive == null) {
             return Posting.NO_ROOM;
         }
@@ -48,9 +47,11 @@ final class Receiver implements Sink {
 
     /** Whether a message has been refused since the last call. */
     boolean takeRefusal() {
-        boolean was = refused;
+        if (!refused) {
+            return false;
+        }
         refused = false;
-        return was;
+        return true;
     }
 
     boolean cancel(long context) {
@@ -71,28 +72,24 @@ final class Receiver implements Sink {
     }
 
     @Override
-    public boolean deliver(Peer source, int flags, long tag, long data, MemorySegment bytes, long offset, int length) {
-        Receive receive = posted.take(source.key, flags, tag);
-        if (receive != null && receive.tryFill(bytes, offset, length)) {
-            report(receive, source, flags, length, tag, data, length, null);
-            return true;
+    public boolean deliver(Peer source, int flags, long tag, long data, Slab bytes, int offset, int length) {
+        Receive receive = posted.take(source, flags, tag);
+        if (receive == null || source.number == AddressVector.UNKNOWN || !receive.tryFill(bytes, offset, length)) {
+            return fill(place(receive, source, flags, tag, data, length), bytes, offset);
         }
-        Inbound message = place(receive, source, flags, tag, data, length);
-        if (message != null) {
-            message.write(bytes, offset, length);
-            message.complete();
-        }
-        return message != null;
+        completions.add(receive.context, flags | Flags.RECEIVE, length, tag, data, source.number);
+        posted.release(receive);
+        return true;
     }
 
     @Override
     public @Nullable Inbound begin(Peer source, int flags, long tag, long data, long length) {
-        return place(posted.take(source.key, flags, tag), source, flags, tag, data, length);
+        return place(posted.take(source, flags, tag), source, flags, tag, data, length);
     }
 
     @Override
     public boolean announce(Peer source, int flags, long tag, long data, long length, Announcement announcement) {
-        Receive receive = posted.take(source.key, flags, tag);
+        Receive receive = posted.take(source, flags, tag);
         if (receive == null) {
             return hold(source, flags, tag, data, length, announcement) != null;
         }
@@ -124,6 +121,14 @@ final class Receiver implements Sink {
             completions.annotate(messageLength, stranger, error);
         }
         posted.release(receive);
+    }
+
+    private static boolean fill(@Nullable Inbound message, Slab bytes, int offset) {
+        if (message != null) {
+            message.write(bytes.segment(), offset, message.length());
+            message.complete();
+        }
+        return message != null;
     }
 
     private @Nullable Inbound place(@Nullable Receive match, Peer source, int flags, long tag, long data, long length) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Accepts sends and reports how they ended. */
 final class Sender {
-    private static final int ENVELOPE_FLAGS = Flags.TAGGED | Flags.DATA;
+    static final int ENVELOPE_FLAGS = Flags.TAGGED | Flags.DATA;
     private static final byte[] NOTHING = {};
 
     private final CompletionSink completions;
@@ -32,16 +32,19 @@ final class Sender {
             long data,
             int flags,
             long context) {
-        if (!completions.hasRoom()) {
-            return false;
-        }
+
         if (!route.trySend(buffer, offset, length, flags & ENVELOPE_FLAGS, tag, data)) {
             return enqueue(route, peer, buffer, offset, length, tag, data, flags, context);
         }
-        if ((flags & Flags.INJECT) == 0) {
-            completions.add(context, flags | Flags.SEND, length, tag, data, peer.number);
-        }
+        left(peer.number, length, tag, data, flags, context);
         return true;
+    }
+
+    /** Ends a send that left within its call. */
+    void left(long peer, long length, long tag, long data, int flags, long context) {
+        if ((flags & Flags.INJECT) == 0) {
+            completions.add(context, flags | Flags.SEND, length, tag, data, peer);
+        }
     }
 
     boolean hasUnsentInjects() {

@@ -3,7 +3,6 @@ package dev.weft.engine;
 import dev.weft.api.Address;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -19,13 +18,13 @@ public interface Sink {
     /** The peer at a canonical address, whether or not the program knows it. */
     Peer peer(Address address);
 
-    /** Offers a message that lies whole in native memory, and returns whether it was taken. */
-    default boolean deliver(Peer source, int flags, long tag, long data, MemorySegment bytes, long offset, int length) {
+    /** Offers a message that lies whole in the transport's memory, and returns whether it was taken. */
+    default boolean deliver(Peer source, int flags, long tag, long data, Slab bytes, int offset, int length) {
         Inbound message = begin(source, flags, tag, data, length);
         if (message == null) {
             return false;
         }
-        message.write(bytes, offset, length);
+        message.write(bytes.segment(), offset, length);
         message.complete();
         return true;
     }

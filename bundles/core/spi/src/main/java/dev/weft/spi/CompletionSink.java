@@ -6,12 +6,9 @@ import dev.weft.api.FabricException;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A completion queue as an endpoint writes it. */
+/** A completion queue as an endpoint writes it. It always has room: the handle refuses operations before it would not. */
 @ProviderType
 public interface CompletionSink {
-    /** Whether a new operation may be accepted. One that was accepted can always be added. */
-    boolean hasRoom();
-
     void add(long context, int flags, long length, long tag, long data, long peer);
 
     /** Adds the rare parts of a {@link Completion} to the one that was added last. */

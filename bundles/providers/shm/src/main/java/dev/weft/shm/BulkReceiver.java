@@ -8,7 +8,7 @@ import dev.weft.engine.Announcement;
 import dev.weft.engine.Inbound;
 import dev.weft.engine.Peer;
 import dev.weft.engine.Pool;
-import java.lang.foreign.MemorySegment;
+import dev.weft.engine.Slab;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +51,7 @@ final class BulkReceiver {
     }
 
     private final Station station;
-    private final MemorySegment file;
+    private final Slab file;
     private final RingReader frames;
     private final RingWriter replies;
     private final Puller puller;
@@ -62,7 +62,7 @@ final class BulkReceiver {
     private @Nullable FabricException closure;
 
     /** @param onBusy told when a receive has matched, after which this must be polled */
-    BulkReceiver(Station station, MemorySegment file, Doorbell doorbell, Runnable onBusy) {
+    BulkReceiver(Station station, Slab file, Doorbell doorbell, Runnable onBusy) {
         this.station = station;
         this.file = file;
         this.onBusy = onBusy;
@@ -149,9 +149,9 @@ final class BulkReceiver {
             incoming.unconfirmed = 0;
         }
         if (Frame.kind(header) == Frame.REFERENCE && Frame.length(header) == Location.LENGTH) {
-            return pull(incoming, target);
+            return pull(incoming, target, header);
         } else if (Frame.kind(header) == Frame.DATA && Frame.length(header) <= target.remaining()) {
-            target.write(file, frames.payload(), Frame.length(header));
+            target.write(file.segment(), frames.payload(header), Frame.length(header));
         } else if (Frame.kind(header) == Frame.END && target.remaining() == 0) {
             release(incoming).complete();
         } else {
@@ -160,8 +160,8 @@ final class BulkReceiver {
         return true;
     }
 
-    private boolean pull(Incoming incoming, Inbound target) {
-        long pulled = puller.isSharing() ? puller.resume(target) : startPull(incoming, target);
+    private boolean pull(Incoming incoming, Inbound target, long header) {
+        long pulled = puller.isSharing() ? puller.resume(target) : startPull(incoming, target, header);
         if (pulled == Puller.WAITING) {
             return false;
         }
@@ -171,12 +171,12 @@ final class BulkReceiver {
         return true;
     }
 
-    private long startPull(Incoming incoming, Inbound target) {
+    private long startPull(Incoming incoming, Inbound target, long header) {
         long length = frames.second();
         if (length <= 0 || length > target.remaining()) {
             throw Frame.violation("it offers " + length + " bytes of a message that lacks " + target.remaining());
         }
-        puller.source().read(file, frames.payload());
+        puller.source().read(file, frames.payload(header));
         return puller.pull(incoming.senderId, length, target);
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weft.api.FabricException;
 import dev.weft.engine.Outbound;
 import dev.weft.engine.Pool;
+import dev.weft.engine.Slab;
 import dev.weft.engine.Transfer;
 import dev.weft.spi.Buffers;
 import dev.weft.spi.SharedBlocks;
@@ -47,7 +48,7 @@ final class BulkSender {
         }
     }
 
-    private final MemorySegment file;
+    private final Slab file;
     private final Doorbell doorbell;
     private final SharedBlocks blocks;
     private final RingWriter frames;
@@ -57,7 +58,7 @@ final class BulkSender {
     private final Pool<Outgoing> pool = new Pool<>(Outgoing::new);
     private final ArrayDeque<Outgoing> writing = new ArrayDeque<>();
 
-    BulkSender(Station station, MemorySegment file, Doorbell doorbell) {
+    BulkSender(Station station, Slab file, Doorbell doorbell) {
         this.file = file;
         this.doorbell = doorbell;
         blocks = station.blocks();
@@ -125,7 +126,7 @@ final class BulkSender {
             copied = pusher.push(share, expect(share.id(), Step.REFERENCED).message());
         } finally {
             share.leave(copied);
-            doorbell.ringIfAsleep();
+            doorbell.ringIfAsleep(file);
         }
     }
 
@@ -181,12 +182,12 @@ final class BulkSender {
     }
 
     private int writeReference(Outgoing outgoing, MemorySegment buffer) {
-        long frame = frames.claim(Location.LENGTH);
-        if (frame == RingWriter.FULL) {
+        int payload = frames.claim(Location.LENGTH);
+        if (payload == RingWriter.FULL) {
             return 0;
         }
         Outbound message = outgoing.message();
-        Location.write(file, frame + Frame.PAYLOAD, buffer, message.offset(), blocks.find(buffer));
+        Location.write(file, payload, buffer, message.offset(), blocks.find(buffer));
         frames.publish(Frame.REFERENCE, 0, outgoing.receiverId, message.contiguous(), Location.LENGTH);
         outgoing.step = Step.REFERENCED;
         writing.removeFirst();
@@ -195,12 +196,12 @@ final class BulkSender {
 
     private int writeData(Outgoing outgoing) {
         int length = (int) Math.min(outgoing.message().contiguous(), Frame.LONGEST_PAYLOAD);
-        long frame = frames.claim(length);
-        if (frame == RingWriter.FULL) {
+        int payload = frames.claim(length);
+        if (payload == RingWriter.FULL) {
             return 0;
         }
         try {
-            outgoing.message().read(file, frame + Frame.PAYLOAD, length);
+            LineCopy.write(file, payload, outgoing.message(), length);
             frames.publish(Frame.DATA, 0, outgoing.receiverId, 0, length);
         } catch (FabricException badBuffer) {
             outgoing.failure = badBuffer;

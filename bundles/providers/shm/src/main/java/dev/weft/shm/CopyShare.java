@@ -1,7 +1,11 @@
 package dev.weft.shm;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.weft.engine.Slab;
 import dev.weft.spi.SharedBlocks;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,60 +28,62 @@ final class CopyShare {
     private static final long TAKEN = 2;
     private static final long DONE = 3;
 
-    private static final long ID = 8;
-    private static final long FROM = 16;
-    private static final long LENGTH = 24;
-    private static final long LOCATION = 32;
+    private static final int ID = 8;
+    private static final int FROM = 16;
+    private static final int LENGTH = 24;
+    private static final int LOCATION = 32;
 
-    private final MemorySegment words;
+    private static final VarHandle STATE = JAVA_LONG.varHandle();
 
-    CopyShare(MemorySegment file) {
-        words = file.asSlice(PairFile.SHARE, Frame.LINE);
+    private final Slab words;
+
+    CopyShare(Slab file) {
+        words = new Slab(file.segment().asSlice(PairFile.SHARE, Frame.LINE));
     }
 
     /** The state word, for the native call that opens and closes the share itself. */
     MemorySegment state() {
-        return words;
+        return words.segment();
     }
 
     void describe(long id, long from, long length, MemorySegment to, long offset, SharedBlocks.@Nullable Block block) {
-        Words.set(words, 0, CLOSED);
-        Words.set(words, ID, id);
-        Words.set(words, FROM, from);
-        Words.set(words, LENGTH, length);
+        words.set(0, CLOSED);
+        words.set(ID, id);
+        words.set(FROM, from);
+        words.set(LENGTH, length);
         Location.write(words, LOCATION, to, offset, block);
     }
 
     void open() {
-        Words.setRelease(words, 0, OPEN);
+        words.setRelease(0, OPEN);
     }
 
     void closeUnlessTaken() {
-        Words.compareAndSet(words, 0, OPEN, CLOSED);
+        STATE.compareAndSet(state(), 0L, OPEN, CLOSED);
     }
 
     boolean isTaken() {
-        return Words.getAcquire(words, 0) == TAKEN;
+        return words.getAcquire(0) == TAKEN;
     }
 
     boolean isDone() {
-        return Words.getAcquire(words, 0) == DONE;
+        return words.getAcquire(0) == DONE;
     }
 
     boolean take() {
-        return Words.getAcquire(words, 0) == OPEN && Words.compareAndSet(words, 0, OPEN, TAKEN);
+        return words.getAcquire(0) == OPEN && STATE.compareAndSet(state(), 0L, OPEN, TAKEN);
     }
 
     long id() {
-        return Words.get(words, ID);
+        return words.get(ID);
     }
 
     long from() {
-        return Words.get(words, FROM);
+        return words.get(FROM);
     }
 
     long length() {
-        return Words.get(words, LENGTH);
+        return words.get(LENGTH);
     }
 
     void readLocation(Location into) {
@@ -85,6 +91,6 @@ final class CopyShare {
     }
 
     void leave(boolean copied) {
-        Words.setRelease(words, 0, copied ? DONE : CLOSED);
+        words.setRelease(0, copied ? DONE : CLOSED);
     }
 }

@@ -1,9 +1,9 @@
 package dev.weft.shm;
 
+import dev.weft.engine.Slab;
 import dev.weft.spi.Closing;
 import dev.weft.spi.Scheduler;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
@@ -22,11 +22,11 @@ final class Doorbell implements AutoCloseable {
     private final SocketChannel socket;
     private final Scheduler.Watch watch;
     private final ByteBuffer bytes = ByteBuffer.allocateDirect(64);
-    private final MemorySegment file;
-    private final long ownWord;
-    private final long otherWord;
+    private final Slab file;
+    private final int ownWord;
+    private final int otherWord;
 
-    Doorbell(SocketChannel socket, Scheduler scheduler, Runnable onRing, MemorySegment file, long own, long other)
+    Doorbell(SocketChannel socket, Scheduler scheduler, Runnable onRing, Slab file, int own, int other)
             throws IOException {
         this.socket = socket;
         this.file = file;
@@ -42,20 +42,21 @@ final class Doorbell implements AutoCloseable {
         }
     }
 
-    void ringIfAsleep() {
-        if (Words.getAcquire(file, otherWord) != 0) {
+    /** Takes the file from a caller that has just used it, so that the JIT checks access to it only once. */
+    void ringIfAsleep(Slab sameFile) {
+        if (sameFile.get(otherWord) != 0) {
             ring();
         }
     }
 
     void setAsleep(boolean asleep) {
         if (isAsleep() != asleep) {
-            Words.setRelease(file, ownWord, asleep ? 1 : 0);
+            file.setRelease(ownWord, asleep ? 1 : 0);
         }
     }
 
     boolean isAsleep() {
-        return Words.getAcquire(file, ownWord) != 0;
+        return file.getAcquire(ownWord) != 0;
     }
 
     /** Reads the rings that have come, and returns whether the other side is still there. */
@@ -74,7 +75,7 @@ final class Doorbell implements AutoCloseable {
     }
 
     private void ring() {
-        Words.setRelease(file, otherWord, 0);
+        file.setRelease(otherWord, 0);
         try {
             socket.write(bytes.clear().limit(1));
         } catch (IOException _) {

@@ -2,6 +2,7 @@ package dev.weft.shm;
 
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import dev.weft.api.Flags;
 
 /**
  * The frames of a ring. Each starts on a cache line, and one with up to 40 bytes of payload is that one line.
@@ -10,7 +11,7 @@ import dev.weft.api.FabricException;
  *  0  header: lap (16 bits), kind (8), flags (8), payload length (32)
  *  8  first word
  * 16  second word
- * 24  payload
+ * 24  payload; one of over 512 bytes starts at 64, to be copied in whole lines
  * </pre>
  *
  * The writer's release store of the header publishes the frame, and pairs with the reader's acquire load. The lap tells
@@ -20,7 +21,8 @@ final class Frame {
     static final int LINE = 64;
     static final int FIRST = 8;
     static final int SECOND = 16;
-    static final int PAYLOAD = 24;
+    static final int SHORT_PAYLOAD_AT = 24;
+    static final int SHORT_PAYLOAD = LINE - SHORT_PAYLOAD_AT;
     static final int LONGEST_PAYLOAD = 32 << 10;
 
     /** Any ring: the rest of this lap is unused. */
@@ -53,8 +55,12 @@ final class Frame {
 
     private Frame() {}
 
+    static int payloadAt(int payloadLength) {
+        return payloadLength <= 512 ? SHORT_PAYLOAD_AT : LINE;
+    }
+
     static int size(int payloadLength) {
-        return (PAYLOAD + payloadLength + LINE - 1) & -LINE;
+        return (payloadAt(payloadLength) + payloadLength + LINE - 1) & -LINE;
     }
 
     static long header(int lap, int kind, int flags, int payloadLength) {
@@ -65,12 +71,17 @@ final class Frame {
         return (int) (header >>> 48) == (lap & LAP_MASK);
     }
 
+    /** Whether a header has the lap and kind of another, and a payload that fits its first line. */
+    static boolean isShortLike(long header, long other) {
+        return (header ^ other) >>> 40 == 0 && Integer.compareUnsigned(length(header), SHORT_PAYLOAD) <= 0;
+    }
+
     static int kind(long header) {
         return (int) (header >>> 40) & 0xFF;
     }
 
     static int flags(long header) {
-        return (int) (header >>> 32) & 0xFF;
+        return (int) (header >>> 32) & (Flags.TAGGED | Flags.DATA);
     }
 
     static int length(long header) {

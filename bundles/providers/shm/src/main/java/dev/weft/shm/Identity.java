@@ -2,6 +2,7 @@ package dev.weft.shm;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.weft.engine.Slab;
 import dev.weft.engine.files.Claim;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -15,21 +16,21 @@ final class Identity {
 
     private Identity() {}
 
-    static void write(MemorySegment file, long at) {
-        Words.set(file, at, ProcessHandle.current().pid());
-        Words.set(file, at + 8, PROOF.address());
-        Words.set(file, at + 16, PROOF.get(JAVA_LONG, 0));
+    static void write(Slab file, int at) {
+        file.set(at, ProcessHandle.current().pid());
+        file.set(at + 8, PROOF.address());
+        file.set(at + 16, PROOF.get(JAVA_LONG, 0));
     }
 
-    static long pid(MemorySegment file, long at) {
-        return Words.get(file, at);
+    static long pid(Slab file, int at) {
+        return file.get(at);
     }
 
-    static long proofAddress(MemorySegment file, long at) {
-        return Words.get(file, at + 8);
+    static long proofAddress(Slab file, int at) {
+        return file.get(at + 8);
     }
 
-    static long proof(MemorySegment file, long at) {
-        return Words.get(file, at + 16);
+    static long proof(Slab file, int at) {
+        return file.get(at + 16);
     }
 }

@@ -4,8 +4,8 @@ import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.engine.Peer;
 import dev.weft.engine.Sink;
+import dev.weft.engine.Slab;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.nio.channels.SocketChannel;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,16 +15,15 @@ final class Inlet {
     /** Frames per poll, so that a fast sender cannot keep the others, or the program, waiting. */
     private static final int BATCH = 256;
 
-    private static final int MESSAGE_FLAGS = Flags.TAGGED | Flags.DATA;
-
     private final Station station;
     private final Sink sink;
     private final Peer peer;
     private final PairFile file;
-    private final MemorySegment memory;
+    private final Slab memory;
     private final Doorbell doorbell;
     private final RingReader messages;
     private final BulkReceiver bulk;
+    private final ReplyPath replyPath;
     private final Consumer<Inlet> onNews;
 
     /** The sink has refused the next message. */
@@ -42,6 +41,7 @@ final class Inlet {
         peer = sink.peer(ShmProvider.addressOf(hello.sender()));
         file = PairFile.adopt(station.directory().file(station.claim().owner(), hello.serial()));
         memory = file.memory();
+        replyPath = station.replyPath(peer);
         doorbell = new Doorbell(
                 socket, station.scheduler(), this::answer, memory, PairFile.RECEIVER_ASLEEP, PairFile.SENDER_ASLEEP);
         messages = new RingReader(memory, PairFile.MESSAGES, doorbell);
@@ -50,7 +50,8 @@ final class Inlet {
 
     int progress() {
         try {
-            int work = stalled ? 0 : readMessages();
+            long header = stalled ? RingReader.EMPTY : messages.glance();
+            int work = header == RingReader.EMPTY ? 0 : readMessages(header);
             return bulk.isBusy() ? work + bulk.progress() : work;
         } catch (FabricException e) {
             violation = e;
@@ -77,7 +78,7 @@ final class Inlet {
 
     /** Whether nothing has arrived since the last call, and nothing is under way. */
     boolean takeQuiet() {
-        boolean quiet = !heard && !stalled && !bulk.isBusy() && !messages.hasFrame();
+        boolean quiet = !heard && !stalled && !bulk.isBusy() && messages.glance() == RingReader.EMPTY;
         heard = false;
         return quiet;
     }
@@ -123,34 +124,42 @@ final class Inlet {
         onNews.accept(this);
     }
 
-    private int readMessages() {
-        int count = 0;
-        for (long header; count < BATCH && (header = messages.peek()) != RingReader.EMPTY; count++) {
-            heard = true;
-            if (!offer(header)) {
-                stalled = true;
-                break;
+    private int readMessages(long header) {
+        heard = true;
+        int count = messages.deliverShortMessages(header, sink, peer);
+        if (count == 0) {
+            while (count < BATCH && readMessage()) {
+                count++;
             }
-            messages.consume(header);
         }
+        replyPath.prefetch(); // any earlier, and the peer's polling takes the line back before an answer is written
         return count;
     }
 
-    private boolean offer(long header) {
-        int flags = Frame.flags(header) & MESSAGE_FLAGS;
-        long tag = (flags & Flags.TAGGED) != 0 ? messages.first() : 0;
-        long data = (flags & Flags.DATA) != 0 ? messages.second() : 0;
-        if (Frame.kind(header) == Frame.MESSAGE) {
-            return sink.deliver(peer, flags, tag, data, memory, messages.payload(), Frame.length(header));
+    private boolean readMessage() {
+        long header = messages.peek();
+        if (header == RingReader.EMPTY) {
+            return false;
         }
-        return Frame.kind(header) == Frame.PADDING || announce(header, flags, tag, data);
+        boolean taken = Frame.kind(header) == Frame.MESSAGE
+                ? messages.deliver(header, sink, peer)
+                : Frame.kind(header) == Frame.PADDING || announce(header);
+        if (taken) {
+            messages.consume(header);
+        } else {
+            stalled = true;
+        }
+        return taken;
     }
 
-    private boolean announce(long header, int flags, long tag, long data) {
-        long length = Words.get(memory, messages.payload() + Long.BYTES);
+    private boolean announce(long header) {
+        int flags = Frame.flags(header);
+        long tag = (flags & Flags.TAGGED) != 0 ? messages.first() : 0;
+        long data = (flags & Flags.DATA) != 0 ? messages.second() : 0;
+        long length = memory.get(messages.payload(header) + Long.BYTES);
         if (Frame.kind(header) != Frame.ANNOUNCE || Frame.length(header) != Frame.ANNOUNCE_LENGTH || length < 0) {
             throw Frame.unexpected(header);
         }
-        return bulk.announce(peer, flags, tag, data, length, Words.get(memory, messages.payload()));
+        return bulk.announce(peer, flags, tag, data, length, memory.get(messages.payload(header)));
     }
 }

@@ -37,10 +37,7 @@ final class Inlets {
     }
 
     int progress() {
-        int work = 0;
-        for (Inlet inlet : polled) {
-            work += inlet.progress();
-        }
+        int work = polled.length == 1 ? polled[0].progress() : progressAll();
         return hasEndings ? work + end() : work;
     }
 
@@ -88,6 +85,14 @@ final class Inlets {
         reception.close();
         all.forEach(inlet -> inlet.close(cause));
         all.clear();
+    }
+
+    private int progressAll() {
+        int work = 0;
+        for (Inlet inlet : polled) {
+            work += inlet.progress();
+        }
+        return work;
     }
 
     private void onNews(Inlet inlet) {

@@ -1,5 +1,6 @@
 package dev.weft.shm;
 
+import dev.weft.engine.Slab;
 import dev.weft.spi.SharedBlocks;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -15,21 +16,19 @@ final class Location {
     private long serial;
     private long offset;
 
-    static void write(
-            MemorySegment file, long at, MemorySegment buffer, long offset, SharedBlocks.@Nullable Block block) {
-        Words.set(file, at, block == null ? 0 : block.owner());
-        Words.set(file, at + 8, block == null ? 0 : block.serial());
-        Words.set(
-                file,
+    static void write(Slab file, int at, MemorySegment buffer, long offset, SharedBlocks.@Nullable Block block) {
+        file.set(at, block == null ? 0 : block.owner());
+        file.set(at + 8, block == null ? 0 : block.serial());
+        file.set(
                 at + 16,
                 buffer.address() + offset - (block == null ? 0 : block.memory().address()));
     }
 
     /** Takes a private copy, which the other side cannot change after it is checked. */
-    void read(MemorySegment file, long at) {
-        owner = Words.get(file, at);
-        serial = Words.get(file, at + 8);
-        offset = Words.get(file, at + 16);
+    void read(Slab file, int at) {
+        owner = file.get(at);
+        serial = file.get(at + 8);
+        offset = file.get(at + 16);
     }
 
     boolean isBlock() {

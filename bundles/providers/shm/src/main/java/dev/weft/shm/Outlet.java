@@ -5,13 +5,12 @@ import dev.weft.api.FabricException;
 import dev.weft.engine.Outbound;
 import dev.weft.engine.Peer;
 import dev.weft.engine.Route;
+import dev.weft.engine.Slab;
 import dev.weft.engine.files.Claim;
 import dev.weft.engine.files.SharedDirectory;
-import dev.weft.spi.Buffers;
 import dev.weft.spi.Closing;
 import dev.weft.spi.Scheduler;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -30,10 +29,11 @@ final class Outlet implements Route {
     private final Scheduler scheduler;
     private final Path path;
     private final PairFile file;
-    private final MemorySegment memory;
+    private final Slab memory;
     private final Doorbell doorbell;
     private final RingWriter messages;
     private final BulkSender bulk;
+    private final ReplyPath replyPath;
     private final ArrayDeque<Outbound> backlog = new ArrayDeque<>();
 
     /** There is a backlog, or a large message under way. */
@@ -51,6 +51,8 @@ final class Outlet implements Route {
                 new Doorbell(socket, scheduler, this::answer, memory, PairFile.SENDER_ASLEEP, PairFile.RECEIVER_ASLEEP);
         messages = new RingWriter(memory, PairFile.MESSAGES, doorbell);
         bulk = new BulkSender(station, memory, doorbell);
+        replyPath = station.replyPath(peer);
+        replyPath.use(messages);
     }
 
     /** Connects without the peer's help, so that messages can leave at once, and outlive this process. */
@@ -85,20 +87,27 @@ final class Outlet implements Route {
     }
 
     @Override
+    public boolean trySendShort(Object buffer, long offset, long length, int flags, long tag, long data) {
+        return length <= Frame.SHORT_PAYLOAD
+                && !hasBacklog()
+                && messages.offerShort(flags, tag, data, buffer, offset, (int) length);
+    }
+
+    @Override
     public boolean trySend(Object buffer, long offset, long length, int flags, long tag, long data) {
-        if (length > Frame.LONGEST_PAYLOAD || (busy && !backlog.isEmpty())) {
+        if (length > Frame.LONGEST_PAYLOAD || hasBacklog()) {
             return false;
         }
-        long frame;
+        int payload;
         try {
-            frame = messages.claim((int) length);
+            payload = messages.claim((int) length);
         } catch (FabricException _) {
             return false; // progress meets the same violation, and ends the connection
         }
-        if (frame == RingWriter.FULL) {
+        if (payload == RingWriter.FULL) {
             return false;
         }
-        Buffers.copyOut(buffer, offset, memory, frame + Frame.PAYLOAD, length);
+        LineCopy.write(memory, payload, buffer, offset, (int) length);
         messages.publish(Frame.MESSAGE, flags, tag, data, (int) length);
         return true;
     }
@@ -140,6 +149,7 @@ final class Outlet implements Route {
 
     /** Fails what is left. The file stays for a receiver that has yet to open it, unless that one is gone. */
     void close(FabricException cause, boolean receiverGone) {
+        replyPath.use(null);
         bulk.close(cause);
         backlog.forEach(message -> message.fail(cause));
         backlog.clear();
@@ -149,6 +159,10 @@ final class Outlet implements Route {
         if (receiverGone) {
             SharedDirectory.delete(path);
         }
+    }
+
+    private boolean hasBacklog() {
+        return busy && !backlog.isEmpty();
     }
 
     private void answer() {
@@ -162,24 +176,24 @@ final class Outlet implements Route {
         while (!backlog.isEmpty()) {
             Outbound message = backlog.getFirst();
             boolean small = message.length() <= Frame.LONGEST_PAYLOAD;
-            long frame = messages.claim(small ? (int) message.length() : Frame.ANNOUNCE_LENGTH);
-            if (frame == RingWriter.FULL) {
+            int payload = messages.claim(small ? (int) message.length() : Frame.ANNOUNCE_LENGTH);
+            if (payload == RingWriter.FULL) {
                 break;
             }
             backlog.removeFirst();
             if (small) {
-                writeWhole(message, frame + Frame.PAYLOAD);
+                writeWhole(message, payload);
             } else {
-                announce(message, frame + Frame.PAYLOAD);
+                announce(message, payload);
             }
             written++;
         }
         return written;
     }
 
-    private void writeWhole(Outbound message, long payload) {
+    private void writeWhole(Outbound message, int payload) {
         try {
-            message.read(memory, payload, message.length());
+            LineCopy.write(memory, payload, message, (int) message.length());
         } catch (FabricException badBuffer) {
             message.fail(badBuffer);
             return;
@@ -188,9 +202,9 @@ final class Outlet implements Route {
         message.complete();
     }
 
-    private void announce(Outbound message, long payload) {
-        Words.set(memory, payload, bulk.enroll(message));
-        Words.set(memory, payload + Long.BYTES, message.length());
+    private void announce(Outbound message, int payload) {
+        memory.set(payload, bulk.enroll(message));
+        memory.set(payload + Long.BYTES, message.length());
         messages.publish(Frame.ANNOUNCE, message.flags(), message.tag(), message.data(), Frame.ANNOUNCE_LENGTH);
     }
 }

@@ -1,5 +1,8 @@
 package dev.weft.shm;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.weft.engine.Slab;
 import dev.weft.engine.files.MappedFiles;
 import dev.weft.engine.files.SharedDirectory;
 import java.io.IOException;
@@ -26,31 +29,31 @@ import java.nio.file.Path;
  */
 @SuppressWarnings("MustBeClosedChecker") // it owns its arena
 final class PairFile implements AutoCloseable {
-    static final long SENDER_IDENTITY = 8;
-    static final long RECEIVER_IDENTITY = 32;
-    static final long RECEIVER_ASLEEP = 128;
-    static final long SENDER_ASLEEP = 256;
-    static final long SHARE = 768;
+    static final int SENDER_IDENTITY = 8;
+    static final int RECEIVER_IDENTITY = 32;
+    static final int RECEIVER_ASLEEP = 128;
+    static final int SENDER_ASLEEP = 256;
+    static final int SHARE = 768;
 
     static final Ring REPLIES = new Ring(4096, 16 << 10, 640);
     static final Ring MESSAGES = new Ring(REPLIES.end(), 256 << 10, 384);
     static final Ring BULK = new Ring(MESSAGES.end(), 256 << 10, 512);
-    static final long SIZE = BULK.end();
+    static final int SIZE = BULK.end();
 
     private static final long MAGIC = 0x5745_4654_5348_4D01L; // "WEFTSHM" and version 1
 
     private final Arena arena;
-    private final MemorySegment memory;
+    private final Slab memory;
 
     private PairFile(Arena arena, MemorySegment memory) {
         this.arena = arena;
-        this.memory = memory;
+        this.memory = Slab.ofMapped(memory, arena);
     }
 
     static PairFile create(Path path) {
         Arena arena = Arena.ofShared();
         PairFile file = new PairFile(arena, MappedFiles.create(path, SIZE, arena));
-        Words.set(file.memory, 0, MAGIC);
+        file.memory.set(0, MAGIC);
         Identity.write(file.memory, SENDER_IDENTITY);
         return file;
     }
@@ -59,18 +62,19 @@ final class PairFile implements AutoCloseable {
         Arena arena = Arena.ofShared();
         try {
             MemorySegment memory = MappedFiles.open(path, arena);
-            if (memory.byteSize() != SIZE || Words.get(memory, 0) != MAGIC) {
+            if (memory.byteSize() != SIZE || memory.get(JAVA_LONG, 0) != MAGIC) {
                 arena.close();
                 throw new IOException(path + " is not of this version of the shm protocol");
             }
-            Identity.write(memory, RECEIVER_IDENTITY);
-            return new PairFile(arena, memory);
+            PairFile file = new PairFile(arena, memory);
+            Identity.write(file.memory, RECEIVER_IDENTITY);
+            return file;
         } finally {
             SharedDirectory.delete(path);
         }
     }
 
-    MemorySegment memory() {
+    Slab memory() {
         return memory;
     }
 

@@ -1,6 +1,7 @@
 package dev.weft.shm;
 
 import dev.weft.engine.Inbound;
+import dev.weft.engine.Slab;
 import dev.weft.engine.Transfer;
 import dev.weft.spi.Buffers;
 import dev.weft.spi.SharedBlocks;
@@ -30,7 +31,7 @@ final class Puller implements AutoCloseable {
     private long total;
     private long ownPart;
 
-    Puller(Station station, MemorySegment file) {
+    Puller(Station station, Slab file) {
         ownBlocks = station.blocks();
         remoteBlocks = new RemoteBlocks(station.directory());
         sender = new RemoteProcess(file, PairFile.SENDER_IDENTITY);

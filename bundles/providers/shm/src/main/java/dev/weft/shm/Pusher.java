@@ -1,6 +1,7 @@
 package dev.weft.shm;
 
 import dev.weft.engine.Outbound;
+import dev.weft.engine.Slab;
 import dev.weft.spi.Buffers;
 import java.lang.foreign.MemorySegment;
 
@@ -10,7 +11,7 @@ final class Pusher implements AutoCloseable {
     private final RemoteProcess receiver;
     private final Location target = new Location();
 
-    Pusher(Station station, MemorySegment file) {
+    Pusher(Station station, Slab file) {
         remoteBlocks = new RemoteBlocks(station.directory());
         receiver = new RemoteProcess(file, PairFile.RECEIVER_IDENTITY);
     }

@@ -3,6 +3,7 @@ package dev.weft.shm;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.weft.engine.Slab;
 import dev.weft.spi.Fragment;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -15,7 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class RemoteProcess implements AutoCloseable {
     private static final Logger LOG = System.getLogger(RemoteProcess.class.getName());
 
-    private static final Fragment FRAGMENT = new Fragment("weft_shm", RemoteProcess.class);
+    static final Fragment FRAGMENT = new Fragment("weft_shm", RemoteProcess.class);
     private static final MethodHandle READ =
             FRAGMENT.function("weft_read", JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG);
     private static final MethodHandle WRITE =
@@ -27,14 +28,14 @@ final class RemoteProcess implements AutoCloseable {
 
     private static final AtomicBoolean REFUSAL_LOGGED = new AtomicBoolean();
 
-    private final MemorySegment file;
-    private final long identity;
+    private final Slab file;
+    private final int identity;
     private boolean probed;
     private boolean reachable;
     private long pid;
     private long pidfd = -1;
 
-    RemoteProcess(MemorySegment file, long identity) {
+    RemoteProcess(Slab file, int identity) {
         this.file = file;
         this.identity = identity;
     }

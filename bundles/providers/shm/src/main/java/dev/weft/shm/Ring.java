@@ -6,8 +6,8 @@ package dev.weft.shm;
  * @param capacity a power of two
  * @param consumedAt the word in which the reader returns credit: how many bytes it has consumed in all
  */
-record Ring(long start, int capacity, long consumedAt) {
-    long end() {
+record Ring(int start, int capacity, int consumedAt) {
+    int end() {
         return start + capacity;
     }
 }

@@ -1,85 +1,127 @@
 package dev.weft.shm;
 
-import java.lang.foreign.MemorySegment;
+import dev.weft.api.Flags;
+import dev.weft.engine.Peer;
+import dev.weft.engine.Sink;
+import dev.weft.engine.Slab;
+import java.lang.invoke.VarHandle;
 
 /** The reading end of a ring: peek at a frame, use it, consume it. It trusts nothing that it reads. */
 final class RingReader {
     static final long EMPTY = 0;
 
-    private final MemorySegment file;
+    private final Slab file;
     private final Doorbell doorbell;
-    private final long start;
-    private final int capacity;
-    private final int lapShift;
-    private final long consumedAt;
+    private final int start;
+    private final int end;
+    private final int consumedAt;
 
-    /** Bytes consumed in all. */
-    private long head;
+    /** Where in the file the next frame is. */
+    private int frame;
+
+    private long lap;
 
     /** Credit goes back a quarter of the ring at a time, which leaves an idle ring room for the longest frame. */
-    private long nextCredit;
+    private int creditAt;
 
-    RingReader(MemorySegment file, Ring ring, Doorbell doorbell) {
+    RingReader(Slab file, Ring ring, Doorbell doorbell) {
         this.file = file;
         this.doorbell = doorbell;
         start = ring.start();
-        capacity = ring.capacity();
-        lapShift = Integer.numberOfTrailingZeros(capacity);
+        end = ring.end();
         consumedAt = ring.consumedAt();
-        nextCredit = capacity / 4;
+        frame = start;
+        creditAt = start + ring.capacity() / 4;
     }
 
     /** The header of the next frame, whose payload is sure to lie within the ring, or {@link #EMPTY}. */
     long peek() {
-        long header = Words.getAcquire(file, frame());
-        int lap = (int) (head >>> lapShift);
-        if (header == EMPTY || Frame.isOfLap(header, lap - 1)) {
+        long header = glance();
+        if (header == EMPTY) {
             return EMPTY;
         }
         int length = Frame.length(header);
-        if (!Frame.isOfLap(header, lap) || length < 0 || length > untilWrap() - Frame.PAYLOAD) {
+        if (!Frame.isOfLap(header, (int) lap)
+                || Integer.compareUnsigned(length, Frame.LONGEST_PAYLOAD) > 0
+                || Frame.size(length) > end - frame) {
             throw Frame.unexpected(header);
         }
         return header;
     }
 
-    /** Whether {@link #peek} would return a frame or throw. */
-    boolean hasFrame() {
-        long header = Words.getAcquire(file, frame());
-        return header != EMPTY && !Frame.isOfLap(header, (int) (head >>> lapShift) - 1);
+    /**
+     * Delivers and consumes the messages of one line that come next, and returns how many. It stops at any other frame,
+     * and at one that the sink refuses.
+     */
+    int deliverShortMessages(long glanced, Sink sink, Peer source) {
+        Slab memory = file;
+        long pattern = Frame.header((int) lap, Frame.MESSAGE, 0, 0);
+        int first = frame;
+        int at = first;
+        long header = glanced;
+        while (at < creditAt && Frame.isShortLike(header, pattern)) {
+            VarHandle.acquireFence();
+            long next = memory.get(at + Frame.LINE); // early, to overlap its cache miss; ignored past the ring's end
+            if (!deliver(memory, at, header, Frame.SHORT_PAYLOAD_AT, sink, source)) {
+                break;
+            }
+            header = next;
+            at += Frame.LINE;
+        }
+        moveTo(at);
+        return (at - first) / Frame.LINE;
+    }
+
+    /** Offers the message that {@link #peek} returned, and returns whether the sink took it. */
+    boolean deliver(long header, Sink sink, Peer source) {
+        return deliver(file, frame, header, Frame.payloadAt(Frame.length(header)), sink, source);
+    }
+
+    private static boolean deliver(Slab memory, int at, long header, int payloadAt, Sink sink, Peer source) {
+        int flags = Frame.flags(header);
+        long tag = (flags & Flags.TAGGED) != 0 ? memory.get(at + Frame.FIRST) : 0;
+        long data = (flags & Flags.DATA) != 0 ? memory.get(at + Frame.SECOND) : 0;
+        return sink.deliver(source, flags, tag, data, memory, at + payloadAt, Frame.length(header));
+    }
+
+    /** The header of the next frame, unchecked, or {@link #EMPTY}. */
+    long glance() {
+        long header = file.getAcquire(frame);
+        return Frame.isOfLap(header, (int) lap - 1) ? EMPTY : header;
     }
 
     long first() {
-        return Words.get(file, frame() + Frame.FIRST);
+        return file.get(frame + Frame.FIRST);
     }
 
     long second() {
-        return Words.get(file, frame() + Frame.SECOND);
+        return file.get(frame + Frame.SECOND);
     }
 
     /** Where in the file the payload starts. */
-    long payload() {
-        return frame() + Frame.PAYLOAD;
+    int payload(long header) {
+        return frame + Frame.payloadAt(Frame.length(header));
     }
 
     void consume(long header) {
-        head += Frame.kind(header) == Frame.PADDING ? untilWrap() : Frame.size(Frame.length(header));
-        if (head >= nextCredit) {
+        moveTo(Frame.kind(header) == Frame.PADDING ? end : frame + Frame.size(Frame.length(header)));
+    }
+
+    private void moveTo(int next) {
+        frame = next;
+        if (next >= creditAt) {
             returnCredit();
         }
     }
 
     private void returnCredit() {
-        nextCredit = head + capacity / 4;
-        Words.setRelease(file, consumedAt, head);
-        doorbell.ringIfAsleep();
-    }
-
-    private long frame() {
-        return start + (head & (capacity - 1));
-    }
-
-    private int untilWrap() {
-        return capacity - ((int) head & (capacity - 1));
+        if (frame == end) {
+            frame = start;
+            lap++;
+        }
+        int capacity = end - start;
+        creditAt = Math.min(end, frame + capacity / 4);
+        file.setRelease(consumedAt, lap * capacity + frame - start);
+        doorbell.ringIfAsleep(file);
     }
 }

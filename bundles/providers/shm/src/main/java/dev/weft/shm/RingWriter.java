@@ -1,20 +1,22 @@
 package dev.weft.shm;
 
-import java.lang.foreign.MemorySegment;
+import dev.weft.api.Flags;
+import dev.weft.engine.Slab;
 
 /** The writing end of a ring: claim a frame, fill it, publish it. */
 final class RingWriter {
-    static final long FULL = -1;
+    static final int FULL = -1;
 
-    private final MemorySegment file;
+    private final Slab file;
     private final Doorbell doorbell;
-    private final long start;
-    private final int capacity;
-    private final int lapShift;
-    private final long consumedAt;
+    private final int start;
+    private final int end;
+    private final int consumedAt;
 
-    /** Bytes published in all. */
-    private long tail;
+    /** Where in the file the next frame goes. */
+    private int frame;
+
+    private long lap;
 
     /** How far frames may reach by the credit last read. It keeps one line back, so that the next can be cleared. */
     private long limit;
@@ -22,29 +24,61 @@ final class RingWriter {
     /** Up to here a line may start with an old payload, which the reader must not take for a header. */
     private long staleUntil;
 
-    RingWriter(MemorySegment file, Ring ring, Doorbell doorbell) {
+    /** Below this offset a frame of one line has room, needs no clearing after it, and does not end the lap. */
+    private int plainUntil;
+
+    private int prefetched;
+
+    RingWriter(Slab file, Ring ring, Doorbell doorbell) {
         this.file = file;
         this.doorbell = doorbell;
         start = ring.start();
-        capacity = ring.capacity();
-        lapShift = Integer.numberOfTrailingZeros(capacity);
+        end = ring.end();
         consumedAt = ring.consumedAt();
+        frame = start;
+        prefetched = start;
     }
 
-    /** Where in the file the next frame goes, or {@link #FULL}. A claim that is not published is simply forgotten. */
-    long claim(int payloadLength) {
-        if (payloadLength <= Frame.LINE - Frame.PAYLOAD && tail < limit) {
-            return offsetOf(tail);
+    /** Where in the file the payload of the next frame goes, or {@link #FULL}. A claim need not be published. */
+    int claim(int payloadLength) {
+        int size = Frame.size(payloadLength);
+        int padding = size > end - frame ? end - frame : 0;
+        long reach = written() + padding + size;
+        if (reach > limit && reach > readCredit()) {
+            return FULL;
         }
-        return claimAny(Frame.size(payloadLength));
+        if (size > Frame.LINE) {
+            staleUntil = reach + end - start;
+            plainUntil = 0;
+        }
+        if (padding > 0) {
+            commit(Frame.header((int) lap, Frame.PADDING, 0, 0), padding);
+        }
+        return frame + Frame.payloadAt(payloadLength);
     }
 
     void publish(int kind, int flags, long first, long second, int payloadLength) {
-        long frame = offsetOf(tail);
-        Words.set(file, frame + Frame.FIRST, first);
-        Words.set(file, frame + Frame.SECOND, second);
-        commit(kind, flags, payloadLength, Frame.size(payloadLength));
-        doorbell.ringIfAsleep();
+        file.set(frame + Frame.FIRST, first);
+        file.set(frame + Frame.SECOND, second);
+        commit(Frame.header((int) lap, kind, flags, payloadLength), Frame.size(payloadLength));
+        doorbell.ringIfAsleep(file);
+    }
+
+    /** Writes a message of one line if nothing about it is unusual, and returns whether it did. */
+    boolean offerShort(int flags, long tag, long data, Object payload, long offset, int length) {
+        int at = frame;
+        Slab memory = file; // one reference, so that the JIT checks it once on each side of the fence
+        if (at >= plainUntil || !memory.writeShort(at + Frame.SHORT_PAYLOAD_AT, payload, offset, length)) {
+            return false;
+        }
+        memory.set(at + Frame.FIRST, tag);
+        if ((flags & Flags.DATA) != 0) {
+            memory.set(at + Frame.SECOND, data);
+        }
+        frame = at + Frame.LINE;
+        memory.setRelease(at, Frame.header((int) lap, Frame.MESSAGE, flags, length));
+        doorbell.ringIfAsleep(memory);
+        return true;
     }
 
     /** Claims and publishes a frame that has no payload, and returns whether there was room. */
@@ -56,42 +90,42 @@ final class RingWriter {
         return room;
     }
 
-    private long claimAny(int size) {
-        int untilWrap = capacity - ((int) tail & (capacity - 1));
-        int padding = size > untilWrap ? untilWrap : 0;
-        long end = tail + padding + size;
-        if (end > limit && end > readCredit()) {
-            return FULL;
+    /**
+     * Starts taking the next frame's cache line from the reader, who polls it, by a store that means nothing. It does so
+     * once for each frame.
+     */
+    void prefetch() {
+        if (frame != prefetched) {
+            prefetched = frame;
+            file.set(frame + Frame.FIRST, 0); // this is at worst the line that the limit keeps back
         }
-        if (size > Frame.LINE) {
-            staleUntil = end + capacity;
-        }
-        if (padding > 0) {
-            commit(Frame.PADDING, 0, 0, padding);
-        }
-        return offsetOf(tail);
+    }
+
+    private long written() {
+        return lap * (end - start) + frame - start;
     }
 
     private long readCredit() {
-        long consumed = Words.getAcquire(file, consumedAt);
-        if (consumed > tail || consumed < tail - capacity || consumed % Frame.LINE != 0) {
-            throw Frame.violation("it claims to have read " + consumed + " of " + tail + " bytes");
+        long consumed = file.getAcquire(consumedAt);
+        if (consumed > written() || consumed < written() - (end - start) || consumed % Frame.LINE != 0) {
+            throw Frame.violation("it claims to have read " + consumed + " of " + written() + " bytes");
         }
-        limit = consumed + capacity - Frame.LINE;
+        limit = consumed + end - start - Frame.LINE;
         return limit;
     }
 
-    private void commit(int kind, int flags, int payloadLength, int size) {
-        long position = tail;
-        tail = position + size;
-        if (tail < staleUntil) {
-            Words.set(file, offsetOf(tail), 0);
+    private void commit(long header, int size) {
+        int at = frame;
+        frame += size;
+        if (frame == end) {
+            frame = start;
+            lap++;
         }
-        int lap = (int) (position >>> lapShift);
-        Words.setRelease(file, offsetOf(position), Frame.header(lap, kind, flags, payloadLength));
-    }
-
-    private long offsetOf(long position) {
-        return start + (position & (capacity - 1));
+        boolean stale = written() < staleUntil;
+        if (stale) {
+            file.set(frame, 0);
+        }
+        plainUntil = stale ? 0 : (int) Math.min(end - Frame.LINE, frame + limit - written());
+        file.setRelease(at, header);
     }
 }

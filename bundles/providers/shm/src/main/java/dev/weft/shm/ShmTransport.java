@@ -13,6 +13,7 @@ import dev.weft.spi.Activity;
 import dev.weft.spi.Scheduler;
 import dev.weft.spi.SharedBlocks;
 import java.io.IOException;
+import java.util.WeakHashMap;
 
 /** One shm endpoint: its name in the shared directory, and its connections in and out. */
 final class ShmTransport implements Transport, Activity {
@@ -32,8 +33,8 @@ final class ShmTransport implements Transport, Activity {
     static ShmTransport open(Sink sink, Scheduler scheduler, SharedBlocks blocks) {
         SharedDirectory directory = SharedDirectory.configured();
         try {
-            ShmTransport transport =
-                    new ShmTransport(new Station(new Claim(directory, BACKLOG), sink, scheduler, blocks));
+            ShmTransport transport = new ShmTransport(
+                    new Station(new Claim(directory, BACKLOG), sink, scheduler, blocks, new WeakHashMap<>()));
             scheduler.attach(transport);
             return transport;
         } catch (IOException e) {

@@ -10,13 +10,18 @@ import dev.weft.spi.Scheduler;
 import dev.weft.spi.SharedBlocks;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.util.Map;
 
 /** What all the connections of one endpoint work with. */
-record Station(Claim claim, Sink sink, Scheduler scheduler, SharedBlocks blocks) {
+record Station(Claim claim, Sink sink, Scheduler scheduler, SharedBlocks blocks, Map<Peer, ReplyPath> replyPaths) {
     private static final Logger LOG = System.getLogger(Station.class.getName());
 
     SharedDirectory directory() {
         return claim.directory();
+    }
+
+    ReplyPath replyPath(Peer peer) {
+        return replyPaths.computeIfAbsent(peer, _ -> new ReplyPath());
     }
 
     static FabricException gone(Peer peer) {

@@ -144,7 +144,7 @@ final class Connection {
 
     void flush() {
         try {
-            if (!closed && writeFailure == null) {
+            if (writer.hasStaged()) {
                 writer.flush();
             }
         } catch (IOException e) {
@@ -269,6 +269,7 @@ final class Connection {
 
     private static void configure(SocketChannel socket) throws IOException {
         socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
+
         socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
         if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
             socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, KEEP_ALIVE_SECONDS);

@@ -18,6 +18,12 @@ final class FrameReader {
     /** After a large body another is likely, and what is read with its header has to be copied. */
     private static final int CAUTIOUS_READ = 4 << 10;
 
+    /** Less is copied, which costs less than the system call that it then shares with the next frame. */
+    private static final int LEAST_IN_PLACE = 32 << 10;
+
+    /** The most for one system call, so that a huge message does not hold the domain. */
+    private static final int MOST_IN_PLACE = 4 << 20;
+
     private final SocketChannel socket;
     private final Peer peer;
     private final Sink sink;
@@ -73,7 +79,7 @@ final class FrameReader {
         if (stalled) {
             return false;
         }
-        ByteBuffer place = current == null ? null : views.at(current);
+        ByteBuffer place = current == null ? null : views.at(current, LEAST_IN_PLACE, MOST_IN_PLACE);
         int count = current != null && place != null ? readInPlace(current, place) : readIntoBuffer();
         if (count < 0) {
             throw new EOFException("it has closed or died");
@@ -130,7 +136,7 @@ final class FrameReader {
     /** Gives the arriving message what is buffered, and returns whether that completed it. */
     private boolean fill(Inbound message, int end) {
         int count = (int) Math.min(end - start, message.remaining());
-        message.write(staging.memory(), start, count);
+        message.write(staging.memory().segment(), start, count);
         start += count;
         if (message.remaining() > 0) {
             return false;
@@ -149,7 +155,7 @@ final class FrameReader {
             case Frame.CLEAR_TO_SEND -> rendezvous().onClearToSend(frame.operationData);
             case Frame.RENDEZVOUS_DATA -> current = rendezvous().onData(frame);
             default -> {
-                cautious &= frame.payloadLength >= SocketViews.LEAST_IN_PLACE;
+                cautious &= frame.payloadLength >= LEAST_IN_PLACE;
                 if (frame.payloadLength <= end - body) {
                     return deliverWhole(body, (int) frame.payloadLength);
                 }

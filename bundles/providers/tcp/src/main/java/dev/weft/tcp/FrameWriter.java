@@ -22,14 +22,22 @@ final class FrameWriter {
     /** A longer tagged message waits at its sender for a matching receive, where the peer can do that. */
     private static final long LONGEST_EAGER = 256 << 10;
 
-    /** The most for one call, so that a fast peer cannot hold the domain. */
-    private static final long BUDGET = 4 << 20;
+    /** System calls per poll, so that a fast peer cannot hold the domain. */
+    private static final int MOST_CALLS = 32;
+
+    /** A shorter body is copied, which costs less than the system call that it then shares. */
+    private static final int LEAST_IN_PLACE = 96 << 10;
+
+    /** Handed more at once, a kernel that paces its packets arms a timer for each, and moves fewer. */
+    private static final int MOST_IN_PLACE = 3 * Staging.PACKET;
+
+    /** The longest message that waits for others of its burst. */
+    private static final int LONGEST_DELAYED = 32 << 10;
 
     private final SocketChannel socket;
     private final SocketViews views;
     private final @Nullable Rendezvous rendezvous;
     private final Staging staging;
-    private final @Nullable ByteBuffer[] gather = new ByteBuffer[2];
     private final ArrayDeque<Outbound> queued = new ArrayDeque<>();
 
     /** Those whose last byte is in the buffer. */
@@ -80,7 +88,7 @@ final class FrameWriter {
     boolean tryStage() {
         Outbound message = queued.getFirst();
         int room = staging.bytes().remaining() - Frame.LONGEST_HEADER;
-        if (current != null || queued.size() > 1 || message.length() >= Math.min(room, SocketViews.LEAST_IN_PLACE)) {
+        if (current != null || queued.size() > 1 || message.length() >= Math.min(room, LONGEST_DELAYED)) {
             return false;
         }
         stageWhole(queued.removeFirst());
@@ -89,24 +97,41 @@ final class FrameWriter {
 
     /** Writes what the socket will take, and returns whether that was anything. */
     boolean write() throws IOException {
-        long written = 0;
-        while (written < BUDGET) {
-            ByteBuffer body = stageAll();
-            long wanted = (long) staging.bytes().position() - flushed + (body == null ? 0 : body.remaining());
-            long taken = wanted == 0 ? 0 : writeStaged(body);
-            written += taken;
-            if (taken == 0 || taken < wanted) {
+        boolean wrote = false;
+        for (int calls = 0; calls < MOST_CALLS; calls++) {
+            ByteBuffer body = stage();
+            if (body == null && !hasStaged()) {
+                break;
+            }
+            int wanted = body != null ? body.remaining() : staging.bytes().position() - flushed;
+            int taken = body != null ? writeInPlace(requireNonNull(current), body) : flush();
+            wrote |= taken > 0;
+            if (taken < wanted) {
                 break;
             }
         }
-        return written > 0;
+        return wrote;
     }
 
-    /** Writes only what is in the buffer. */
-    void flush() throws IOException {
-        if (hasStaged()) {
-            writeStaged(null);
+    /** Writes only what is in the buffer, and returns how much the socket took. */
+    int flush() throws IOException {
+        ByteBuffer bytes = staging.bytes();
+        int end = bytes.position();
+        int taken;
+        try {
+            taken = socket.write(bytes.limit(end).position(flushed));
+        } finally {
+            bytes.clear().position(end);
         }
+        flushed += taken;
+        if (flushed == end) {
+            bytes.clear();
+            flushed = 0;
+            while (!staged.isEmpty()) {
+                staged.removeFirst().complete();
+            }
+        }
+        return taken;
     }
 
     void close(FabricException cause) {
@@ -123,26 +148,35 @@ final class FrameWriter {
         flushed = 0;
     }
 
-    /** Fills the buffer, and returns the body that is to follow it in place, if one is next. */
-    private @Nullable ByteBuffer stageAll() {
+    /** Fills the buffer; or, if it is empty and a large body is next, returns that to be written in place. */
+    private @Nullable ByteBuffer stage() {
         while (current != null || (makeRoom(Frame.LONGEST_HEADER) && stageHeader())) {
-            Outbound message = current;
-            if (message == null) {
+            if (current == null) {
                 continue;
             }
-            ByteBuffer body = message.remaining() == 0 ? null : views.at(message);
-            if (body != null || (message.remaining() > 0 && !makeRoom(1))) {
+            Outbound message = current;
+            if (message.remaining() == 0) {
+                staged.add(message);
+                current = null;
+                continue;
+            }
+            ByteBuffer body = views.at(message, LEAST_IN_PLACE, MOST_IN_PLACE);
+            if (body != null && !hasStaged()) {
                 return body;
+            }
+            // A header takes the start of its body along. Alone it would cost a packet, and a gathering write
+            // allocates.
+            int wanted = body == null
+                    ? Integer.MAX_VALUE
+                    : Staging.PACKET - staging.bytes().position();
+            if (wanted <= 0 || !makeRoom(1)) {
+                break;
             }
             copy(
                     message,
                     Math.min(
-                            message.remaining() == 0 ? 0 : message.contiguous(),
-                            staging.bytes().remaining()));
-            if (message.remaining() == 0) {
-                staged.add(message);
-                current = null;
-            }
+                            message.contiguous(),
+                            Math.min(wanted, staging.bytes().remaining())));
         }
         return null;
     }
@@ -204,7 +238,7 @@ final class FrameWriter {
 
     private void copy(Outbound message, long count) {
         ByteBuffer bytes = staging.bytes();
-        message.read(staging.memory(), bytes.position(), count);
+        message.read(staging.memory().segment(), bytes.position(), count);
         bytes.position(bytes.position() + (int) count);
     }
 
@@ -212,43 +246,18 @@ final class FrameWriter {
         return staging.bytes().remaining() >= count || staging.grow();
     }
 
-    private long writeStaged(@Nullable ByteBuffer body) throws IOException {
-        ByteBuffer bytes = staging.bytes();
-        int end = bytes.position();
-        bytes.limit(end).position(flushed);
-        long written;
+    private int writeInPlace(Outbound message, ByteBuffer body) throws IOException {
+        int taken;
         try {
-            written = body == null ? socket.write(bytes) : writeWithBody(bytes, body);
-            flushed = bytes.position();
-        } finally {
-            bytes.clear().position(end);
-        }
-        if (flushed == end) {
-            bytes.clear();
-            flushed = 0;
-            while (!staged.isEmpty()) {
-                staged.removeFirst().complete();
-            }
-            if (current != null && current.remaining() == 0) {
-                current.complete();
-                current = null;
-            }
-        }
-        return written;
-    }
-
-    private long writeWithBody(ByteBuffer head, ByteBuffer body) throws IOException {
-        int before = body.position();
-        gather[0] = head;
-        gather[1] = body;
-        try {
-            long written = head.hasRemaining() ? socket.write(gather) : socket.write(body);
-            requireNonNull(current).advance(body.position() - before);
-            return written;
+            taken = socket.write(body);
         } catch (IllegalStateException | WrongThreadException e) {
             throw Transfer.badBuffer(e);
-        } finally {
-            gather[1] = null;
         }
+        message.advance(taken);
+        if (message.remaining() == 0) {
+            current = null;
+            message.complete();
+        }
+        return taken;
     }
 }

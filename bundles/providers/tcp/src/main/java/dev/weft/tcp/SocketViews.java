@@ -9,22 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets a socket read and write a program's native memory in place. */
 final class SocketViews {
-    /** Below this, copying costs less than the extra system call that going in place needs. */
-    static final int LEAST_IN_PLACE = 32 << 10;
-
-    /** The most for one system call, so that a huge message does not hold the domain. */
-    private static final int MOST_IN_PLACE = 4 << 20;
-
     /** The JDK makes no byte buffer longer than an array could be. */
     private static final long LONGEST_VIEW = Integer.MAX_VALUE - 8;
 
     private final ViewCache<MemorySegment, ByteBuffer> views = new ViewCache<>(MemorySegment::asByteBuffer);
 
-    /** The bytes at a transfer's cursor, or null if they are better copied. */
+    /** At most {@code most} bytes at a transfer's cursor, or null if they are on the heap or fewer than {@code least}. */
     @Nullable
-    ByteBuffer at(Transfer transfer) {
-        long length = Math.min(transfer.contiguous(), MOST_IN_PLACE);
-        MemorySegment segment = length < LEAST_IN_PLACE ? null : Buffers.asNative(transfer.buffer());
+    ByteBuffer at(Transfer transfer, int least, int most) {
+        long length = Math.min(transfer.contiguous(), most);
+        MemorySegment segment = transfer.contiguous() < least ? null : Buffers.asNative(transfer.buffer());
         if (segment == null) {
             return null;
         }

@@ -1,20 +1,24 @@
 package dev.weft.tcp;
 
+import dev.weft.engine.Slab;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** A connection's buffer for one direction. It starts small and doubles while traffic fills it. */
 final class Staging {
-    private static final int SMALLEST = 4 << 10;
-    private static final int LARGEST = 256 << 10;
+    /** About what the kernel moves as one packet, before any card cuts it up. A write of just over this costs two. */
+    static final int PACKET = 65_456;
+
+    private static final int SMALLEST = PACKET / 16;
+    private static final int LARGEST = PACKET * 4;
 
     private ByteBuffer bytes;
-    private MemorySegment memory;
+    private Slab memory;
 
     Staging(ByteOrder order) {
         bytes = ByteBuffer.allocateDirect(SMALLEST).order(order);
-        memory = MemorySegment.ofBuffer(bytes);
+        memory = new Slab(MemorySegment.ofBuffer(bytes));
     }
 
     ByteBuffer bytes() {
@@ -22,7 +26,7 @@ final class Staging {
     }
 
     /** The same memory as {@link #bytes}. */
-    MemorySegment memory() {
+    Slab memory() {
         return memory;
     }
 
@@ -37,7 +41,7 @@ final class Staging {
         } catch (OutOfMemoryError _) {
             return false; // the JVM's limit on direct memory costs only speed
         }
-        memory = MemorySegment.ofBuffer(larger);
+        memory = new Slab(MemorySegment.ofBuffer(larger));
         bytes = larger.put(bytes.flip());
         return true;
     }

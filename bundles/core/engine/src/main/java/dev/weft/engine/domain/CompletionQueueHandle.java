@@ -30,7 +30,7 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
     private final DomainScheduler scheduler;
     private final AtomicBoolean signalled = new AtomicBoolean();
 
-    private CompletionSlots slots = new CompletionSlots(64);
+    private CompletionEntry[] entries = CompletionEntry.array(64);
 
     // oldest <= head <= claimed <= tail. Slots from `oldest` on are kept, since a reader may still be among them.
     private long oldest;
@@ -56,7 +56,7 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
         if (limit < 0) {
             throw new IllegalArgumentException("the limit is negative: " + limit);
         }
-        CompletionSlots claimedFrom;
+        CompletionEntry[] claimedFrom;
         int count;
         gate.enter();
         try {
@@ -68,7 +68,7 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
             count = (int) Math.min(limit, tail - head);
             oldest = head;
             claimed = head + count;
-            claimedFrom = slots;
+            claimedFrom = entries;
             READING.set(this, true);
         } finally {
             gate.exit();
@@ -115,17 +115,17 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
         });
     }
 
-    @Override
-    public boolean hasRoom() {
+    /** Whether a new operation may be accepted. */
+    boolean hasRoom() {
         return tail - claimed < BACKLOG_LIMIT;
     }
 
     @Override
     public void add(long context, int flags, long length, long tag, long data, long peer) {
-        if (tail - oldest == slots.capacity()) {
+        if (tail - oldest == entries.length) {
             makeRoom();
         }
-        slots.put(tail++, context, flags, length, tag, data, peer);
+        at(entries, tail++).set(context, flags, length, tag, data, peer);
         if (awaited) {
             awaited = false;
             scheduler.sleepers().wake();
@@ -134,7 +134,7 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
 
     @Override
     public void annotate(long messageLength, @Nullable Address unknownSource, @Nullable FabricException error) {
-        slots.annotate(tail - 1, messageLength, unknownSource, error);
+        at(entries, tail - 1).annotate(messageLength, unknownSource, error);
     }
 
     void markClosed() {
@@ -148,12 +148,16 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
         }
     }
 
-    private int handOver(CompletionSlots from, int count, CompletionHandler handler) {
+    private static CompletionEntry at(CompletionEntry[] ring, long position) {
+        return ring[(int) position & (ring.length - 1)];
+    }
+
+    private int handOver(CompletionEntry[] from, int count, CompletionHandler handler) {
         long position = head;
         long end = position + count;
         try {
             while (position < end) {
-                from.show(position++, handler);
+                at(from, position++).showTo(handler);
             }
         } finally {
             head = position;
@@ -166,8 +170,12 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
         if (!(boolean) READING.getAcquire(this)) {
             oldest = head;
         }
-        if (tail - oldest == slots.capacity()) {
-            slots = slots.doubled(oldest, tail);
+        if (tail - oldest == entries.length) {
+            CompletionEntry[] larger = CompletionEntry.array(2 * entries.length);
+            for (long position = oldest; position < tail; position++) {
+                larger[(int) position & (larger.length - 1)] = at(entries, position);
+            }
+            entries = larger;
         }
     }
 

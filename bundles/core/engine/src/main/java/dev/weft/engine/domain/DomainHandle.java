@@ -13,9 +13,9 @@ import dev.weft.api.Offer;
 import dev.weft.api.Progress;
 import dev.weft.api.Threading;
 import dev.weft.spi.EndpointContext;
+import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.Provider;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
@@ -71,15 +71,12 @@ final class DomainHandle implements Domain {
             checkOwns(peers, "address vector");
             checkOwns(sends, "completion queue");
             checkOwns(receives, "completion queue");
-            EndpointContext context = new EndpointContext(
-                    offer,
-                    (AddressVectorHandle) peers,
-                    (CompletionQueueHandle) sends,
-                    (CompletionQueueHandle) receives,
-                    scheduler,
-                    allocator);
-            EndpointHandle endpoint =
-                    new EndpointHandle(this, provider().openEndpoint(context), List.of(peers, sends, receives));
+            AddressVectorHandle vector = (AddressVectorHandle) peers;
+            CompletionQueueHandle sent = (CompletionQueueHandle) sends;
+            CompletionQueueHandle received = (CompletionQueueHandle) receives;
+            EndpointDriver driver =
+                    provider().openEndpoint(new EndpointContext(offer, vector, sent, received, scheduler, allocator));
+            EndpointHandle endpoint = new EndpointHandle(this, driver, vector, sent, received);
             endpoints.add(endpoint);
             return endpoint;
         });

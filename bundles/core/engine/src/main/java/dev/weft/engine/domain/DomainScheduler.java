@@ -71,10 +71,8 @@ final class DomainScheduler implements Scheduler {
         if (signals != 0) {
             attend();
         }
-        int work = 0;
-        for (Activity activity : activities) {
-            work += activity.progress();
-        }
+        // The JIT prepares a counted loop for many turns, which costs more than the one turn that is usual here.
+        int work = activities.length == 1 ? activities[0].progress() : progressAll();
         if ((work | channelWork) == 0) {
             return false;
         }
@@ -149,6 +147,14 @@ final class DomainScheduler implements Scheduler {
             requestProgress();
             watcher.flushRequested();
         }
+    }
+
+    private int progressAll() {
+        int work = 0;
+        for (Activity activity : activities) {
+            work += activity.progress();
+        }
+        return work;
     }
 
     private void clear(int bits) {

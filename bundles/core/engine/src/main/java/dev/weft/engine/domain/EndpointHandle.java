@@ -39,17 +39,26 @@ public final class EndpointHandle implements Endpoint {
     private final Address address;
     private final int injectSize;
     private final boolean allowsConfined;
-    private final List<Object> bound;
+    private final AddressVectorHandle peers;
+    private final CompletionQueueHandle sends;
+    private final CompletionQueueHandle receives;
     private final ViewCache<ByteBuffer, MemorySegment> views =
             new ViewCache<>(buffer -> MemorySegment.ofBuffer(buffer.duplicate().clear()));
 
     private @Nullable EndpointDriver driver;
     private String closure = "";
 
-    EndpointHandle(DomainHandle domain, EndpointDriver driver, List<Object> bound) {
+    EndpointHandle(
+            DomainHandle domain,
+            EndpointDriver driver,
+            AddressVectorHandle peers,
+            CompletionQueueHandle sends,
+            CompletionQueueHandle receives) {
         this.domain = domain;
         this.driver = driver;
-        this.bound = bound;
+        this.peers = peers;
+        this.sends = sends;
+        this.receives = receives;
         gate = domain.gate();
         address = driver.address();
         injectSize = domain.offer().limits().injectSize();
@@ -134,7 +143,7 @@ public final class EndpointHandle implements Endpoint {
     }
 
     boolean uses(Object resource) {
-        return bound.contains(resource);
+        return List.of(peers, sends, receives).contains(resource);
     }
 
     /** Makes progress until the injected messages have left, or the linger time since {@code start} has passed. */
@@ -173,7 +182,8 @@ public final class EndpointHandle implements Endpoint {
         long usedData = (flags & Flags.DATA) != 0 ? data : 0;
         gate.enter();
         try {
-            return driver().send(buffer, offset, length, peer, usedTag, usedData, flags, context);
+            EndpointDriver current = driver();
+            return sends.hasRoom() && current.send(buffer, offset, length, peer, usedTag, usedData, flags, context);
         } finally {
             gate.exit();
         }
@@ -185,7 +195,9 @@ public final class EndpointHandle implements Endpoint {
         boolean tagged = flags == Flags.TAGGED;
         gate.enter();
         try {
-            return driver().receive(
+            EndpointDriver current = driver();
+            return receives.hasRoom()
+                    && current.receive(
                             buffer, offset, length, source, tagged ? tag : 0, tagged ? ignore : 0, flags, context);
         } finally {
             gate.exit();

@@ -30,6 +30,11 @@ final class Leader {
         this.control = control;
     }
 
+    /** Throws at once what measuring this plan would throw later. */
+    void checkOffered(Plan plan) {
+        registry.offers(plan.hints(control.localHost()));
+    }
+
     /** Times these iterations or, without a count, as many as fit in the duration. */
     Result measure(Plan plan, @Nullable Long iterations, Duration duration) throws IOException, InterruptedException {
         try (Session session = new Session(registry, plan, control)) {

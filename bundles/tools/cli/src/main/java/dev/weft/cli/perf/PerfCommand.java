@@ -142,6 +142,7 @@ public final class PerfCommand implements Callable<Integer> {
         List<String> available = sameHost ? List.of("shm", "tcp") : List.of("tcp");
         List<Plan> plans = (providers.isEmpty() ? available : providers)
                 .stream().flatMap(this::plans).toList();
+        plans.forEach(leader::checkOffered);
         Report report = new Report(json, plans.size());
         if (warmAll) {
             report.warming();

@@ -1,5 +1,7 @@
 package dev.weft.cli.perf;
 
+import dev.weft.api.Capability;
+import dev.weft.api.Hints;
 import dev.weft.api.Progress;
 import dev.weft.api.Threading;
 import java.util.List;
@@ -35,6 +37,16 @@ record Plan(
 
     Object[] encode() {
         return new Object[] {provider, workload, size, buffers, threading, progress, verify};
+    }
+
+    Hints hints(String localHost) {
+        return Hints.builder()
+                .provider(provider)
+                .capabilities(Capability.TAGGED)
+                .threading(threading)
+                .progress(progress)
+                .localHost(localHost)
+                .build();
     }
 
     int window() {

@@ -2,14 +2,12 @@ package dev.weft.cli.perf;
 
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
-import dev.weft.api.Capability;
 import dev.weft.api.CompletionQueue;
 import dev.weft.api.Domain;
 import dev.weft.api.Endpoint;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Fabric;
 import dev.weft.api.FabricException;
-import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.Registry;
 import java.io.IOException;
@@ -31,14 +29,7 @@ final class Session implements AutoCloseable {
     /** Network endpoints listen where the control connection runs, which the other side is known to reach. */
     Session(Registry registry, Plan plan, Control control) {
         this.plan = plan;
-        offer = registry.offers(Hints.builder()
-                        .provider(plan.provider())
-                        .capabilities(Capability.TAGGED)
-                        .threading(plan.threading())
-                        .progress(plan.progress())
-                        .localHost(control.localHost())
-                        .build())
-                .getFirst();
+        offer = registry.offers(plan.hints(control.localHost())).getFirst();
         fabric = registry.openFabric(offer);
         domain = fabric.openDomain(offer);
         peers = domain.openAddressVector();
