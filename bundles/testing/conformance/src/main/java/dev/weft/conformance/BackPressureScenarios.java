@@ -1,0 +1,126 @@
+package dev.weft.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.api.CompletionQueue;
+import dev.weft.api.ErrorCode;
+import dev.weft.api.Flags;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.junit.jupiter.api.Test;
+
+/** What happens when one side does not keep up. */
+abstract class BackPressureScenarios extends Scenarios {
+    private static final int SIZE = 16 << 10;
+    private static final long BOUND = 64 << 10;
+
+    BackPressureScenarios(Lab lab) {
+        super(lab);
+    }
+
+    @Test
+    void floodIsSlowedWhileAnotherPeerWorksAndAllDrainsLater() {
+        Node slow = lab.node(hints -> hints.unexpectedBytes(BOUND));
+        int accepted = flood(slow);
+        assertThat((long) accepted * SIZE).as("bytes accepted").isLessThan(64 << 20);
+
+        sender.send(new byte[1], receiver, 1, 0);
+        receiver.receive(1, 1, 0);
+        lab.next(receiver).succeeded();
+        receiver.send(new byte[1], slow, 2, 0);
+        slow.receive(1, 2, 0);
+        lab.next(slow).succeeded();
+
+        for (int number = 0; number < accepted; number++) {
+            slow.receive(SIZE, 1, 0);
+            assertThat(lab.next(slow).succeeded().data()).isEqualTo(number);
+        }
+        assertThat(lab.next(sender, accepted + 1)).allSatisfy(Done::succeeded);
+    }
+
+    @Test
+    void untaggedMessageBeyondTheBoundWaitsForItsReceive() {
+        Node slow = lab.node(hints -> hints.unexpectedBytes(0));
+        byte[] message = lab.bytes(LARGE);
+        byte[] buffer = new byte[LARGE];
+        sender.endpoint().send(message, 0, LARGE, sender.peer(slow), 0);
+        lab.settle();
+        slow.endpoint().receive(buffer, 0, LARGE, ANY, 0);
+
+        lab.next(slow).succeeded();
+        assertThat(buffer).isEqualTo(message);
+    }
+
+    @Test
+    void hundredsOfLargeMessagesCanWaitAtOnce() {
+        MemorySegment memory = Arena.ofAuto().allocate(2 * 300_000);
+        for (int i = 0; i < 600; i++) {
+            assertThat(sender.endpoint().sendTagged(memory, 0, 300_000, sender.peer(receiver), 1, i))
+                    .isTrue();
+        }
+        lab.settle();
+        for (int i = 0; i < 600; i++) {
+            receiver.endpoint().receiveTagged(memory, 300_000, 300_000, ANY, 1, 0, i);
+        }
+
+        assertThat(lab.next(receiver, 600)).allSatisfy(Done::succeeded);
+        assertThat(lab.next(sender, 600)).allSatisfy(Done::succeeded);
+    }
+
+    @Test
+    void receivesStopAtTheirLimit() {
+        byte[] buffer = new byte[1];
+        int posted = 0;
+        while (receiver.endpoint().receiveTagged(buffer, 0, 1, ANY, posted, 0, posted)) {
+            posted++;
+        }
+        assertThat(posted).isEqualTo(receiver.limits().receives());
+
+        sender.send(buffer, receiver, posted - 1, 0);
+        assertThat(lab.next(receiver).context()).isEqualTo(posted - 1);
+        assertThat(receiver.endpoint().receive(buffer, 0, 1, ANY, 0)).isTrue();
+    }
+
+    @Test
+    void unreadCompletionsStopNewOperations() {
+        byte[] buffer = new byte[1];
+        int unread = 0;
+        while (receiver.endpoint().receive(buffer, 0, 1, ANY, 0)
+                && receiver.endpoint().cancel(0)) {
+            unread++;
+        }
+        assertThat(unread).isEqualTo(CompletionQueue.BACKLOG_LIMIT);
+        assertThat(receiver.queue().poll(_ -> {}, 1)).isOne();
+        assertThat(receiver.endpoint().receive(buffer, 0, 1, ANY, 0)).isTrue();
+    }
+
+    @Test
+    void peerThatClosesBehindItsFloodLosesNothingThatCompleted() {
+        Node slow = lab.node(hints -> hints.unexpectedBytes(BOUND));
+        long from = slow.peer(sender);
+        flood(slow);
+        int completed = sender.done().size();
+        lab.close(sender);
+
+        slow.receive(1, from, 99, 0, 0);
+        assertThat(lab.next(slow).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
+        for (int number = 0; number < completed; number++) {
+            slow.receive(SIZE, from, 1, 0, 0);
+            assertThat(lab.next(slow).succeeded().data()).isEqualTo(number);
+        }
+    }
+
+    /** Sends numbered messages until no more are accepted, and returns how many were. */
+    private int flood(Node target) {
+        byte[] message = new byte[SIZE];
+        long peer = sender.peer(target);
+        int accepted = 0;
+        for (int before = -1; accepted != before; lab.settle()) {
+            before = accepted;
+            while (sender.endpoint().send(message, 0, SIZE, peer, 1, accepted, Flags.TAGGED | Flags.DATA, 0)) {
+                assertThat(++accepted).isLessThan(100_000);
+            }
+        }
+        return accepted;
+    }
+}

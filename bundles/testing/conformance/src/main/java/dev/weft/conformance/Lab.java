@@ -1,0 +1,95 @@
+package dev.weft.conformance;
+
+import dev.weft.api.Hints;
+import dev.weft.api.Progress;
+import dev.weft.api.Registry;
+import dev.weft.api.Threading;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The endpoints of one test, each in a domain of its own, and the polling of them all on the test's thread. */
+public final class Lab implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final Registry registry;
+    private final Supplier<Hints.Builder> hints;
+    private final List<Node> polled = new ArrayList<>();
+    private final List<Node> all = new ArrayList<>();
+    private final Random random = new Random(1);
+
+    public Lab(Registry registry, Supplier<Hints.Builder> hints) {
+        this.registry = registry;
+        this.hints = hints;
+    }
+
+    public Node node() {
+        return node(UnaryOperator.identity());
+    }
+
+    public Node node(UnaryOperator<Hints.Builder> change) {
+        Node node = unpolledNode(change);
+        polled.add(node);
+        return node;
+    }
+
+    /** A node that this lab closes, but never polls. */
+    public Node unpolledNode(UnaryOperator<Hints.Builder> change) {
+        Node node = new Node(registry, change.apply(hints.get()).build());
+        all.add(node);
+        return node;
+    }
+
+    /** A node with the default threading and progress, whatever this lab's hints say. */
+    public Node automaticNode() {
+        return unpolledNode(builder -> builder.threading(Threading.SAFE).progress(Progress.AUTOMATIC));
+    }
+
+    public void close(Node node) {
+        polled.remove(node);
+        node.close();
+    }
+
+    /** Seeded contents, different at each call. */
+    public byte[] bytes(int size) {
+        byte[] bytes = new byte[size];
+        random.nextBytes(bytes);
+        return bytes;
+    }
+
+    public void pollUntil(BooleanSupplier condition) {
+        long start = System.nanoTime();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - start > PATIENCE.toNanos()) {
+                throw new AssertionError("still waiting after " + PATIENCE.toSeconds() + " s");
+            }
+            polled.forEach(Node::poll);
+        }
+    }
+
+    /** Polls for long enough that what can arrive has arrived. */
+    public void settle() {
+        long start = System.nanoTime();
+        pollUntil(() -> System.nanoTime() - start > Duration.ofMillis(150).toNanos());
+    }
+
+    /** The node's next completion. */
+    public Done next(Node node) {
+        pollUntil(() -> !node.done().isEmpty());
+        return node.done().removeFirst();
+    }
+
+    public List<Done> next(Node node, int count) {
+        return Stream.generate(() -> next(node)).limit(count).toList();
+    }
+
+    @Override
+    public void close() {
+        all.forEach(Node::close);
+    }
+}

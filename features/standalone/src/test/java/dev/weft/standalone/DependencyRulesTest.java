@@ -1,0 +1,84 @@
+package dev.weft.standalone;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Holds the dependencies between bundles to one direction. */
+class DependencyRulesTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.weft");
+
+    /** Annotations that only tools read. */
+    private static final List<String> EVERYWHERE = List.of("java..", "org.jspecify..", "org.osgi.annotation..");
+
+    private static final List<String> PROVIDER = List.of(
+            "dev.weft.api",
+            "dev.weft.spi",
+            "dev.weft.engine",
+            "dev.weft.engine.files",
+            "jdk.net",
+            "org.osgi.service.component.annotations");
+
+    private static final Map<String, List<String>> MAY_USE = Map.of(
+            "api", List.of(),
+            "spi", List.of("dev.weft.api", "com.sun.jna"),
+            "engine", List.of("dev.weft.api", "dev.weft.spi"),
+            "registry", List.of("dev.weft.api", "dev.weft.spi", "dev.weft.engine.domain", "org.osgi.."),
+            "embed", List.of("dev.weft.api", "org.osgi..", "org.apache.felix.framework"),
+            "shm", PROVIDER,
+            "tcp", PROVIDER,
+            "cli", List.of("dev.weft.api", "dev.weft.embed", "picocli", "org.HdrHistogram", "com.sun.management"),
+            "conformance", List.of("dev.weft.api", "org.junit..", "org.assertj.."));
+
+    static Set<String> bundles() {
+        return PRODUCT.stream()
+                .map(JavaClass::getPackageName)
+                .map(name -> name.split("\\.", -1)[2])
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    @ParameterizedTest
+    @MethodSource("bundles")
+    void bundleUsesOnlyWhatLiesBelowIt(String bundle) {
+        assertThat(MAY_USE).as("the rules").containsKey(bundle);
+        String own = "dev.weft." + bundle + "..";
+        String[] allowed = Stream.of(List.of(own), EVERYWHERE, MAY_USE.get(bundle))
+                .flatMap(List::stream)
+                .toArray(String[]::new);
+
+        classes()
+                .that()
+                .resideInAPackage(own)
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(allowed)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyFragmentCallsJna() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("Fragment")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("com.sun.jna..")
+                .check(PRODUCT);
+    }
+}

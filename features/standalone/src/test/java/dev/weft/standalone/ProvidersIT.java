@@ -1,0 +1,59 @@
+package dev.weft.standalone;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.weft.conformance.Conformance;
+import dev.weft.conformance.Lab;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+
+/** Runs the conformance suite on the providers, as bundles in Felix. */
+class ProvidersIT {
+    @Nested
+    class Shm extends Conformance {
+        @Override
+        protected Lab openLab() {
+            return Platform.lab("shm");
+        }
+    }
+
+    @Nested
+    class ShmOnOneThread extends Conformance {
+        @Override
+        protected Lab openLab() {
+            return new Lab(Platform.registry(), () -> Platform.fastest("shm"));
+        }
+    }
+
+    @Nested
+    class ShmWithoutFragments extends Conformance {
+        @Override
+        protected Lab openLab() {
+            return new Lab(Platform.registryWithoutFragments(), () -> Platform.fastest("shm"));
+        }
+    }
+
+    @Nested
+    class Tcp extends Conformance {
+        @Override
+        protected Lab openLab() {
+            return Platform.lab("tcp");
+        }
+    }
+
+    @Nested
+    class TcpOverIpv6OnOneThread extends Conformance {
+        @BeforeAll
+        static void needsIpv6() throws IOException {
+            assumeTrue(NetworkInterface.getByInetAddress(InetAddress.ofLiteral("::1")) != null, "no IPv6 loopback");
+        }
+
+        @Override
+        protected Lab openLab() {
+            return new Lab(Platform.registry(), () -> Platform.fastest("tcp").localHost("::1"));
+        }
+    }
+}
