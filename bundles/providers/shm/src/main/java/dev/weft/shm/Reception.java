@@ -73,7 +73,7 @@ final class Reception implements AutoCloseable {
                     host.admit(socket, Hello.decode(hello));
                 }
             } catch (IOException e) {
-                LOG.log(Level.WARNING, "refused a connection: {0}", e);
+                LOG.log(Level.WARNING, "refused a connection: {0}", e.toString());
                 dismiss();
             }
         }

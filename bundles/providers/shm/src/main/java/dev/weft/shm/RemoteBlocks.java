@@ -69,7 +69,7 @@ final class RemoteBlocks implements AutoCloseable {
             mappings.add(new Mapping(owner, serial, arena, memory));
             return memory;
         } catch (IOException e) {
-            LOG.log(Level.DEBUG, "cannot map a peer's memory: {0}", e);
+            LOG.log(Level.DEBUG, "cannot map a peer's memory: {0}", e.toString());
             return null;
         }
     }
