@@ -38,7 +38,7 @@
                 </goals>
                 <configuration>
                   <executable>bash</executable>
-                  <commandlineArgs>../compile ${host}</commandlineArgs>
+                  <commandlineArgs>../compile ${host} ${c.problems}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

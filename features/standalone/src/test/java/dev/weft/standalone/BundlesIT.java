@@ -82,6 +82,27 @@ class BundlesIT {
     }
 
     @Test
+    void closingWeftClosesWhatWasLeftOpen() {
+        long threads = watcherThreads();
+        MemorySegment memory;
+        try (Weft weft = Weft.start()) {
+            memory = new Node(weft.registry(), Platform.defaults("shm").build())
+                    .domain()
+                    .allocate(1)
+                    .segment();
+            assertThat(watcherThreads()).isEqualTo(threads + 1);
+        }
+        assertThat(watcherThreads()).isEqualTo(threads);
+        assertThat(memory.scope().isAlive()).isFalse();
+    }
+
+    private static long watcherThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().startsWith("weft-shm"))
+                .count();
+    }
+
+    @Test
     void discoveryGivesEachProvidersReason() {
         Hints hints = Hints.builder()
                 .capabilities(Capability.REMOTE_PEERS)

@@ -47,9 +47,13 @@ final class Child implements AutoCloseable {
         process.outputWriter().append(line.toString()).append('\n').flush();
     }
 
-    /** Closes the child's input, and returns what else it printed and its exit status. */
-    Exit finish() throws IOException, InterruptedException {
+    void endInput() throws IOException {
         process.getOutputStream().close();
+    }
+
+    /** Ends the child's input, and returns what else it printed and its exit status. */
+    Exit finish() throws IOException, InterruptedException {
+        endInput();
         return new Exit(output.lines().toList(), process.waitFor());
     }
 

@@ -60,6 +60,8 @@ class CommandIT {
             perf -p smh                      | installed are [shm, tcp]
             perf --connect 127.0.0.1:99999   | 99999
             perf --connect 127.0.0.1:1       | cannot connect to 127.0.0.1:1
+            perf -S ,                        | names no size
+            perf --listen 0 -S 8             | takes no other option
             dance                            | dance
             """)
     void badInputGetsOneLine(String arguments, String cause) throws Exception {

@@ -14,6 +14,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** The other process of a test. It prints its address, plays its role, and exits when its input ends. */
@@ -63,12 +64,13 @@ final class PeerMain {
         }
     }
 
-    /** Sends until the peer has taken nothing for a while. */
+    /** Sends until the peer has taken nothing for a while, and prints how many sends have completed. */
     private static void flood(Node node, long peer, MemorySegment message) throws InterruptedException {
+        AtomicInteger completed = new AtomicInteger();
         do {
             while (node.endpoint().sendTagged(message, 0, message.byteSize(), peer, 1, 0)) {}
-        } while (node.queue().await(_ -> {}, Duration.ofMillis(500)) > 0);
-        System.out.println("blocked");
+        } while (node.queue().await(_ -> completed.incrementAndGet(), Duration.ofMillis(500)) > 0);
+        System.out.println(completed);
     }
 
     private static void greetAll(Node node, String addresses) throws InterruptedException {

@@ -94,12 +94,37 @@ class ProcessesIT {
             Node node = lab.node();
             node.receive(1, node.peers().insert(victim.readAddress()), PeerMain.NEVER_SENT, 0, 0);
             victim.writeLine(node.endpoint().address());
-            assertThat(victim.readLine()).isEqualTo("blocked");
+            assertThat(Integer.parseInt(victim.readLine())).isPositive();
 
             long killed = System.nanoTime();
             victim.kill();
             assertThat(node.await().code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
             assertThat(Duration.ofNanos(System.nanoTime() - killed)).isLessThan(FAILURE_LIMIT);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "tcp"})
+    void completedSendsSurviveTheSendersExitAndALateAnswer(String provider) throws Exception {
+        try (Lab lab = Platform.lab(provider);
+                Child sender = Child.peer(provider, "flood")) {
+            Node node = lab.node();
+            long peer = node.peers().insert(sender.readAddress());
+            sender.writeLine(node.endpoint().address());
+            int completed = Integer.parseInt(sender.readLine());
+            sender.endInput();
+            Thread.sleep(500);
+            node.endpoint().injectTagged(new byte[8], 0, 8, peer, 1);
+            Thread.sleep(100);
+
+            for (int received = 0; received < completed; received++) {
+                node.receive(4096, 1, 1);
+                Done done = node.await();
+                assertThat((done.context() == 1 ? done : node.await())
+                                .succeeded()
+                                .length())
+                        .isEqualTo(4096);
+            }
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.api.Address;
+import dev.weft.api.Endpoint;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
 import dev.weft.conformance.Done;
@@ -111,13 +112,13 @@ class TcpWireIT extends Witnessed {
         System.setProperty("weft.tcp.connectTimeoutSeconds", "1");
         try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
             String address = "127.0.0.1:" + silent.getLocalPort();
-            victim.endpoint().send(new byte[1], 0, 1, victim.peers().insert(new Address(address)), 0);
+            Node node = lab.node();
+            node.endpoint().send(new byte[1], 0, 1, node.peers().insert(new Address(address)), 0);
 
-            Done done = victim.await();
+            Done done = node.await();
             assertThat(done.code()).isEqualTo(ErrorCode.TIMED_OUT);
             assertThat(done.error())
-                    .hasMessageContainingAll(
-                            address, victim.endpoint().address().text());
+                    .hasMessageContainingAll(address, node.endpoint().address().text());
         } finally {
             System.clearProperty("weft.tcp.connectTimeoutSeconds");
         }
@@ -139,6 +140,39 @@ class TcpWireIT extends Witnessed {
             lab.close(reborn);
             assertThat(lab.next(victim).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
         }
+    }
+
+    @Test
+    void peerThatComesBackWhileItsOldMessagesAreHeldBackIsReachedAndTheyStillArrive() {
+        Node slow = lab.node(hints -> hints.unexpectedBytes(0));
+        Node first = lab.node();
+        first.send(new byte[] {1}, slow, 1, 0);
+        lab.next(first).succeeded();
+        slow.receive(1, slow.peer(first), 2, 0, 0);
+        lab.close(first);
+        assertThat(lab.next(slow).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
+
+        Node reborn = lab.node(hints -> hints.localPort(portOf(first)));
+        reborn.receive(1, 3, 0);
+        slow.send(new byte[1], reborn, 3, 0);
+        lab.next(reborn).succeeded();
+        lab.next(slow).succeeded();
+        byte[] old = slow.receive(1, 1, 0);
+        lab.next(slow).succeeded();
+        assertThat(old).containsExactly(1);
+    }
+
+    @Test
+    void portIsFreeAsSoonAsItsEndpointIsClosed() {
+        Node first = lab.node();
+        lab.close(first);
+        Node node = lab.node(hints -> hints.localPort(portOf(first)));
+        Endpoint endpoint = node.endpoint();
+        for (int round = 0; round < 200; round++) {
+            endpoint.close();
+            endpoint = node.domain().openEndpoint(node.peers(), node.queue());
+        }
+        assertThat(endpoint.address()).isEqualTo(first.endpoint().address());
     }
 
     private static int portOf(Node node) {

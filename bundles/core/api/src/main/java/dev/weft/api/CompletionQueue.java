@@ -33,7 +33,7 @@ public interface CompletionQueue extends AutoCloseable {
      */
     int await(CompletionHandler handler, Duration timeout) throws InterruptedException;
 
-    /** Ends one current wait, or else the next ({@code fi_cq_signal}). Any thread may call this. */
+    /** Ends every current wait or, if there is none, the next ({@code fi_cq_signal}). Any thread may call this. */
     void signal();
 
     /** Throws {@link IllegalStateException} while an endpoint uses this queue. */

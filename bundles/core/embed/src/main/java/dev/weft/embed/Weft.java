@@ -128,7 +128,7 @@ public final class Weft implements AutoCloseable {
         remove(found);
     }
 
-    /** Stops every bundle, which ends whatever is still outstanding. */
+    /** Stops every bundle, which closes whatever is still open. */
     @Override
     public void close() {
         try {

@@ -33,7 +33,7 @@ public final class Engine implements EndpointDriver {
     public Engine(EndpointContext context, Function<Sink, Transport> opener) {
         peers = new Peers(context.addresses());
         sender = new Sender(context.sends());
-        receiver = new Receiver(peers, context.receives(), context.offer().limits());
+        receiver = new Receiver(peers, context.receives(), context.offer().limits(), this::resume);
         transport = opener.apply(receiver);
     }
 
@@ -90,9 +90,7 @@ public final class Engine implements EndpointDriver {
         if (from != null && posting == Receiver.Posting.WAITING) {
             routeTo(from); // only a connection can tell that the peer is gone
         }
-        if (receiver.takeRefusal()) {
-            transport.resume();
-        }
+
         return posting != Receiver.Posting.NO_ROOM;
     }
 
@@ -110,6 +108,10 @@ public final class Engine implements EndpointDriver {
     public void close(FabricException cause) {
         transport.close(cause);
         receiver.close(cause);
+    }
+
+    private void resume() {
+        transport.resume();
     }
 
     private Route routeTo(Peer peer) {

@@ -55,9 +55,9 @@ final class HeldMessage extends Inbound {
     }
 
     void handTo(Receive receive) {
-        Inbound matched = receive.matched(requireNonNull(source), flags, tag, data, length());
+        Receive matched = receive.matched(requireNonNull(source), flags, tag, data, length());
         if (announcement != null) {
-            announcement.fetch(matched);
+            matched.fetch(announcement);
             release();
         } else if (arrived) {
             copyTo(matched);

@@ -15,10 +15,12 @@ final class HeldMessages {
     private final HashedQueues byArrival = new HashedQueues();
     private final HashedQueues byTag = new HashedQueues();
     private final HashedQueues bySourceAndTag = new HashedQueues();
+    private final Runnable onRoom;
     private long totalBytes;
 
-    HeldMessages(long peerBound) {
-        this.peerBound = peerBound;
+    HeldMessages(long peerBound, Runnable onRoom) {
+        this.onRoom = onRoom;
+        this.peerBound = Math.min(peerBound, Long.MAX_VALUE - Sink.OVERDRAFT);
         totalBound = Math.max(peerBound, Runtime.getRuntime().maxMemory() / 4);
     }
 
@@ -29,7 +31,8 @@ final class HeldMessages {
     /** Makes a place for a message, or returns null if that would pass a bound. */
     @Nullable
     HeldMessage add(Peer source, int flags, long tag, long data, long length, @Nullable Announcement announcement) {
-        long room = Math.min(peerBound - source.heldBytes, totalBound - totalBytes) - OVERHEAD;
+        long overdraft = source.fetches > 0 ? Sink.OVERDRAFT : 0;
+        long room = Math.min(peerBound - (source.heldBytes - overdraft), totalBound - totalBytes) - OVERHEAD;
         long stored = announcement == null ? length : 0;
         if (stored > room || HeldMessage.chunkBytes(stored) > room) {
             return null;
@@ -72,5 +75,6 @@ final class HeldMessages {
         source.heldBytes -= message.charge;
         totalBytes -= message.charge;
         pool.give(message.id);
+        onRoom.run();
     }
 }

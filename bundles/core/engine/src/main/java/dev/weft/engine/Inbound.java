@@ -17,7 +17,7 @@ public abstract non-sealed class Inbound extends Transfer {
                 if (to != null) {
                     Buffers.copy(from, fromOffset + done, to, offset(), piece);
                 }
-            } catch (IllegalStateException | WrongThreadException e) {
+            } catch (IllegalStateException | WrongThreadException | InternalError e) {
                 spoil(badBuffer(e));
             }
             advance(piece);

@@ -6,6 +6,12 @@ import dev.weft.spi.Buffers;
 
 /** A message on its way out. */
 public abstract non-sealed class Outbound extends Transfer {
+    /** A transport's own memory, as {@link #read} fills it. */
+    public interface Target {
+        /** Copies from a buffer, as {@link Buffers#copy} would. */
+        void write(int at, Object from, long fromOffset, int length);
+    }
+
     private int flags;
     private long tag;
     private long data;
@@ -29,14 +35,14 @@ public abstract non-sealed class Outbound extends Transfer {
     /**
      * Copies the next bytes of the message.
      *
-     * @throws FabricException if the program has closed the buffer
+     * @throws FabricException if the buffer has become unusable
      */
-    public final void read(Object to, long toOffset, long count) {
-        for (long done = 0; done < count; ) {
-            long piece = Math.min(count - done, contiguous());
+    public final void read(Target to, int at, int count) {
+        for (int done = 0; done < count; ) {
+            int piece = (int) Math.min(count - done, contiguous());
             try {
-                Buffers.copy(buffer(), offset(), to, toOffset + done, piece);
-            } catch (IllegalStateException | WrongThreadException e) {
+                to.write(at + done, buffer(), offset(), piece);
+            } catch (IllegalStateException | WrongThreadException | InternalError e) {
                 throw badBuffer(e);
             }
             advance(piece);

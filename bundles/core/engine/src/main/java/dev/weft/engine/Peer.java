@@ -21,6 +21,7 @@ public final class Peer {
 
     int outstandingSends;
     long heldBytes;
+    int fetches;
 
     Peer(Address address, long key) {
         this.address = address;

@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +78,7 @@ final class PostedReceives {
             Receive receive = receives[first];
             if (receive.tag == tag && receive.kind == (flags & Flags.TAGGED)) {
                 heads[bucket] = receive.next;
+                receive.order = 0;
                 return receive;
             }
         }
@@ -98,17 +99,32 @@ final class PostedReceives {
                 tails[bucket] = before.id;
             }
         }
+        receive.order = 0;
         if (isSelective(receive)) {
             selective--;
         }
     }
 
+    /** The oldest waiting receive with this context. An index would cost every post more than this costs a cancel. */
+    @Nullable
+    Receive withContext(long context) {
+        Receive oldest = null;
+        for (Receive receive : receives) {
+            if (receive.context == context && receive.order != 0) {
+                oldest = older(oldest, receive);
+            }
+        }
+        return oldest;
+    }
+
+    List<Receive> directedAt(Peer source) {
+        return selective == 0 ? List.of() : waiting(receive -> receive.sourceKey == source.key);
+    }
+
     /** The waiting receives that pass a test, the oldest first. */
     List<Receive> waiting(Predicate<Receive> test) {
-        return Arrays.stream(heads)
-                .flatMap(head -> IntStream.iterate(head, id -> id != END, id -> receives[id].next))
-                .mapToObj(id -> receives[id])
-                .filter(test)
+        return Stream.of(receives)
+                .filter(receive -> receive.order != 0 && test.test(receive))
                 .sorted(Comparator.comparingLong(receive -> receive.order))
                 .toList();
     }

@@ -20,7 +20,7 @@ final class Receive extends Inbound {
     /** {@link Flags#TAGGED} or 0. */
     int kind;
 
-    /** Rises with each post, to tell which of two matching receives is older. */
+    /** Rises with each post, to tell which of two matching receives is older. It is 0 unless this one is waiting. */
     long order;
 
     /** The id of the next receive in this one's bucket, or of the next unused one. */
@@ -31,6 +31,7 @@ final class Receive extends Inbound {
     private long capacity;
 
     private @Nullable Peer source;
+    private boolean fetched;
     private int flags;
     private long data;
     private @Nullable FabricException spoilage;
@@ -66,18 +67,25 @@ final class Receive extends Inbound {
         try {
             bytes.read(offset, requireNonNull(buffer), start, length);
             return true;
-        } catch (IllegalStateException | WrongThreadException _) {
+        } catch (IllegalStateException | WrongThreadException | InternalError _) {
             return false;
         }
     }
 
-    Inbound matched(Peer source, int flags, long tag, long data, long length) {
+    Receive matched(Peer source, int flags, long tag, long data, long length) {
         this.source = source;
         this.flags = flags;
         this.tag = tag;
         this.data = data;
         start(length);
         return this;
+    }
+
+    /** Has the bytes of the message that matched fetched from its sender. */
+    void fetch(Announcement announcement) {
+        fetched = true;
+        requireNonNull(source).fetches++;
+        announcement.fetch(this);
     }
 
     void releaseBuffer() {
@@ -123,6 +131,10 @@ final class Receive extends Inbound {
     }
 
     private void end(long received, @Nullable FabricException error) {
+        if (fetched) {
+            fetched = false;
+            requireNonNull(source).fetches--;
+        }
         receiver.report(this, source, flags, received, tag, data, length(), error);
         source = null;
         spoilage = null;

@@ -7,7 +7,6 @@ import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.api.Limits;
 import dev.weft.spi.CompletionSink;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Brings messages and receives together, whichever comes first, and reports how each receive ended. */
@@ -22,13 +21,16 @@ final class Receiver implements Sink {
     private final CompletionSink completions;
     private final PostedReceives posted;
     private final HeldMessages held;
+    private final Runnable resume;
     private boolean refused;
 
-    Receiver(Peers peers, CompletionSink completions, Limits limits) {
+    /** @param resume tells the transport that a message that was refused may now be taken */
+    Receiver(Peers peers, CompletionSink completions, Limits limits, Runnable resume) {
+        this.resume = resume;
         this.peers = peers;
         this.completions = completions;
         posted = new PostedReceives(limits.receives(), id -> new Receive(id, this));
-        held = new HeldMessages(limits.unexpectedBytes());
+        held = new HeldMessages(limits.unexpectedBytes(), this::onRoom);
     }
 
     Posting post(
@@ -42,24 +44,16 @@ final class Receiver implements Sink {
             return Posting.MATCHED;
         }
         posted.add(receive);
+        onRoom();
         return Posting.WAITING;
     }
 
-    /** Whether a message has been refused since the last call. */
-    boolean takeRefusal() {
-        if (!refused) {
-            return false;
-        }
-        refused = false;
-        return true;
-    }
-
     boolean cancel(long context) {
-        List<Receive> found = posted.waiting(receive -> receive.context == context);
-        if (!found.isEmpty()) {
-            abandon(found.getFirst(), null, new FabricException(ErrorCode.CANCELLED, "the receive was cancelled"));
+        Receive found = posted.withContext(context);
+        if (found != null) {
+            abandon(found, null, new FabricException(ErrorCode.CANCELLED, "the receive was cancelled"));
         }
-        return !found.isEmpty();
+        return found != null;
     }
 
     void close(FabricException cause) {
@@ -93,7 +87,7 @@ final class Receiver implements Sink {
         if (receive == null) {
             return hold(source, flags, tag, data, length, announcement) != null;
         }
-        announcement.fetch(receive.matched(source, flags, tag, data, length));
+        receive.matched(source, flags, tag, data, length).fetch(announcement);
         return true;
     }
 
@@ -101,7 +95,7 @@ final class Receiver implements Sink {
     public void lost(Peer peer, FabricException cause) {
         peer.route = null;
 
-        posted.waiting(receive -> receive.sourceKey == peer.key).forEach(receive -> abandon(receive, peer, cause));
+        posted.directedAt(peer).forEach(receive -> abandon(receive, peer, cause));
     }
 
     /** Ends a receive. */
@@ -121,6 +115,13 @@ final class Receiver implements Sink {
             completions.annotate(messageLength, stranger, error);
         }
         posted.release(receive);
+    }
+
+    private void onRoom() {
+        if (refused) {
+            refused = false;
+            resume.run();
+        }
     }
 
     private static boolean fill(@Nullable Inbound message, Slab bytes, int offset) {

@@ -15,6 +15,12 @@ import org.osgi.annotation.versioning.ConsumerType;
  */
 @ConsumerType
 public interface Sink {
+    /**
+     * While a message is being fetched from a peer, this many bytes more are held for that peer, since on a single stream
+     * its data may lie behind them.
+     */
+    long OVERDRAFT = 2 << 20;
+
     /** The peer at a canonical address, whether or not the program knows it. */
     Peer peer(Address address);
 

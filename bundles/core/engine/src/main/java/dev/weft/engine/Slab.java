@@ -17,7 +17,7 @@ import java.nio.ByteOrder;
  * <p>The JDK's code for segments is profiled once for the whole JVM, so any heap segment in the process would slow every
  * access. Testing against a constant class first tells the JIT the type, and makes that profile irrelevant.
  */
-public final class Slab {
+public final class Slab implements Outbound.Target {
     /** Up to here a loop over words beats the set-up of a bulk copy. */
     private static final int SHORT = 64;
 
@@ -79,7 +79,7 @@ public final class Slab {
         }
     }
 
-    /** Copies from a buffer, as {@link Buffers#copy} would. */
+    @Override
     public void write(int at, Object from, long fromOffset, int length) {
         if (length > SHORT || !writeShort(at, from, fromOffset, length)) {
             Buffers.copy(from, fromOffset, segment, at, length);

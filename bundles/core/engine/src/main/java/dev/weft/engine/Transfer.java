@@ -56,7 +56,7 @@ public abstract sealed class Transfer permits Inbound, Outbound {
     }
 
     /** The failure for a program's buffer that could not be read or written. */
-    public static FabricException badBuffer(RuntimeException thrown) {
+    public static FabricException badBuffer(Throwable thrown) {
         return new FabricException(
                 ErrorCode.BAD_BUFFER,
                 "the buffer became unusable before its operation ended: " + thrown.getMessage(),

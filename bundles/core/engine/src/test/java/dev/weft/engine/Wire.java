@@ -2,6 +2,7 @@ package dev.weft.engine;
 
 import dev.weft.api.Address;
 import dev.weft.api.FabricException;
+import dev.weft.spi.Buffers;
 import java.util.ArrayDeque;
 import java.util.List;
 
@@ -26,7 +27,7 @@ final class Wire implements Transport {
             incoming = sink.begin(sink.peer(ADDRESS), message.flags(), message.tag(), message.data(), message.length());
         }
         byte[] bytes = new byte[(int) Math.min(most, message.remaining())];
-        message.read(bytes, 0, bytes.length);
+        message.read((at, from, offset, length) -> Buffers.copy(from, offset, bytes, at, length), 0, bytes.length);
         incoming.write(bytes, 0, bytes.length);
         if (message.remaining() == 0) {
             outgoing.removeFirst().complete();

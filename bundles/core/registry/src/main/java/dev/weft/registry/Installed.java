@@ -2,38 +2,26 @@ package dev.weft.registry;
 
 import dev.weft.api.Capability;
 import dev.weft.api.ErrorCode;
-import dev.weft.api.Fabric;
 import dev.weft.api.FabricException;
 import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.ProviderInfo;
-import dev.weft.engine.domain.FabricHandle;
 import dev.weft.spi.Provider;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import org.osgi.framework.Version;
 
-/** A provider that is installed, and the fabrics that are open on it. */
-final class Installed {
+/** A provider that is installed. */
+record Installed(Provider provider, Version version, long service) {
     /** The only place where the registry names providers. Unknown ones come last. */
     private static final List<String> PREFERRED = List.of("shm", "tcp");
 
     /** The preferred name first and, within a name, the highest version. */
     static final Comparator<Installed> BEST_FIRST = Comparator.comparingInt(Installed::rank)
             .thenComparing(Installed::name)
-            .thenComparing(installed -> installed.version, Comparator.reverseOrder());
-
-    private final Provider provider;
-    private final Version version;
-    private final Set<FabricHandle> fabrics = ConcurrentHashMap.newKeySet();
-
-    Installed(Provider provider, Version version) {
-        this.provider = provider;
-        this.version = version;
-    }
+            .thenComparing(Installed::version, Comparator.reverseOrder());
 
     String name() {
         return provider.name();
@@ -55,17 +43,6 @@ final class Installed {
             throw new FabricException(ErrorCode.NO_MATCH, offers.isEmpty() ? "offers nothing" : "lacks " + lacking);
         }
         return able;
-    }
-
-    Fabric openFabric() {
-        FabricHandle fabric = new FabricHandle(provider, fabrics::remove);
-        fabrics.add(fabric);
-        return fabric;
-    }
-
-    void revokeFabrics() {
-        fabrics.forEach(FabricHandle::revoke);
-        fabrics.clear();
     }
 
     private int rank() {

@@ -7,6 +7,7 @@ import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.ProviderInfo;
 import dev.weft.api.Registry;
+import dev.weft.engine.domain.FabricHandle;
 import dev.weft.spi.Provider;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,8 +15,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
+import org.osgi.framework.Constants;
 import org.osgi.framework.ServiceReference;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
@@ -25,9 +29,18 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 public final class ProviderRegistry implements Registry {
     private final Map<ServiceReference<Provider>, Installed> installed = new HashMap<>();
 
+    /** Each open fabric, and the id of the service that it came from: that keeps no class of a removed provider. */
+    private final Map<FabricHandle, Long> fabrics = new ConcurrentHashMap<>();
+
+    @Deactivate
+    void closeFabrics() {
+        fabrics.keySet().forEach(FabricHandle::close);
+    }
+
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
     synchronized void addProvider(Provider provider, ServiceReference<Provider> reference) {
-        installed.put(reference, new Installed(provider, reference.getBundle().getVersion()));
+        installed.put(reference, new Installed(provider, reference.getBundle().getVersion(), (Long)
+                reference.getProperty(Constants.SERVICE_ID)));
     }
 
     void removeProvider(ServiceReference<Provider> reference) {
@@ -36,7 +49,11 @@ public final class ProviderRegistry implements Registry {
             removed = installed.remove(reference);
         }
         if (removed != null) {
-            removed.revokeFabrics();
+            fabrics.forEach((fabric, service) -> {
+                if (service == removed.service()) {
+                    fabric.revoke();
+                }
+            });
         }
     }
 
@@ -65,7 +82,10 @@ public final class ProviderRegistry implements Registry {
 
     @Override
     public synchronized Fabric openFabric(Offer offer) {
-        return named(offer.provider()).openFabric();
+        Installed source = named(offer.provider());
+        FabricHandle fabric = new FabricHandle(source.provider(), fabrics::remove);
+        fabrics.put(fabric, source.service());
+        return fabric;
     }
 
     private Installed named(String name) {

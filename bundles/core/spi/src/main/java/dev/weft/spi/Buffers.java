@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Copies between buffers. Below the handles a buffer is an {@code Object} that is a {@code byte[]} or a {@link
  * MemorySegment}, because wrapping either would allocate.
  *
- * <p>A copy throws {@link IllegalStateException} if a segment is closed, and {@link WrongThreadException} if it belongs
- * to another thread.
+ * <p>A copy throws {@link IllegalStateException} if a segment is closed, {@link WrongThreadException} if it belongs to
+ * another thread, and {@link InternalError} if it maps a file that was truncated.
  */
 public final class Buffers {
     private static final Class<? extends MemorySegment> OFF_HEAP = MemorySegment.NULL.getClass();

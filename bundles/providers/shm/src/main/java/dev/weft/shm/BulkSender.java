@@ -52,6 +52,7 @@ final class BulkSender {
     private final Doorbell doorbell;
     private final SharedBlocks blocks;
     private final RingWriter frames;
+    private final LineCopy lineCopy;
     private final RingReader replies;
     private final CopyShare share;
     private final Pusher pusher;
@@ -63,6 +64,7 @@ final class BulkSender {
         this.doorbell = doorbell;
         blocks = station.blocks();
         frames = new RingWriter(file, PairFile.BULK, doorbell);
+        lineCopy = new LineCopy(file, blocks);
         replies = new RingReader(file, PairFile.REPLIES, doorbell);
         share = new CopyShare(file);
         pusher = new Pusher(station, file);
@@ -201,7 +203,7 @@ final class BulkSender {
             return 0;
         }
         try {
-            LineCopy.write(file, payload, outgoing.message(), length);
+            outgoing.message().read(lineCopy, payload, length);
             frames.publish(Frame.DATA, 0, outgoing.receiverId, 0, length);
         } catch (FabricException badBuffer) {
             outgoing.failure = badBuffer;

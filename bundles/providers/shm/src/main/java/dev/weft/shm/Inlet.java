@@ -148,6 +148,7 @@ final class Inlet {
             messages.consume(header);
         } else {
             stalled = true;
+            onNews.accept(this); // only an inlet that is polled is resumed
         }
         return taken;
     }

@@ -32,6 +32,7 @@ final class Outlet implements Route {
     private final Slab memory;
     private final Doorbell doorbell;
     private final RingWriter messages;
+    private final LineCopy lineCopy;
     private final BulkSender bulk;
     private final ReplyPath replyPath;
     private final ArrayDeque<Outbound> backlog = new ArrayDeque<>();
@@ -50,6 +51,7 @@ final class Outlet implements Route {
         doorbell =
                 new Doorbell(socket, scheduler, this::answer, memory, PairFile.SENDER_ASLEEP, PairFile.RECEIVER_ASLEEP);
         messages = new RingWriter(memory, PairFile.MESSAGES, doorbell);
+        lineCopy = new LineCopy(memory, station.blocks());
         bulk = new BulkSender(station, memory, doorbell);
         replyPath = station.replyPath(peer);
         replyPath.use(messages);
@@ -107,7 +109,7 @@ final class Outlet implements Route {
         if (payload == RingWriter.FULL) {
             return false;
         }
-        LineCopy.write(memory, payload, buffer, offset, (int) length);
+        lineCopy.write(payload, buffer, offset, (int) length);
         messages.publish(Frame.MESSAGE, flags, tag, data, (int) length);
         return true;
     }
@@ -193,7 +195,7 @@ final class Outlet implements Route {
 
     private void writeWhole(Outbound message, int payload) {
         try {
-            LineCopy.write(memory, payload, message, (int) message.length());
+            message.read(lineCopy, payload, (int) message.length());
         } catch (FabricException badBuffer) {
             message.fail(badBuffer);
             return;

@@ -8,6 +8,7 @@ import dev.weft.engine.files.SharedDirectory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.net.ProtocolException;
 import java.nio.file.Path;
 
 /**
@@ -58,20 +59,18 @@ final class PairFile implements AutoCloseable {
         return file;
     }
 
+    /** Throws {@link ProtocolException} for a file that will never do. After any other failure it is still there. */
     static PairFile adopt(Path path) throws IOException {
         Arena arena = Arena.ofShared();
-        try {
-            MemorySegment memory = MappedFiles.open(path, arena);
-            if (memory.byteSize() != SIZE || memory.get(JAVA_LONG, 0) != MAGIC) {
-                arena.close();
-                throw new IOException(path + " is not of this version of the shm protocol");
-            }
-            PairFile file = new PairFile(arena, memory);
-            Identity.write(file.memory, RECEIVER_IDENTITY);
-            return file;
-        } finally {
-            SharedDirectory.delete(path);
+        MemorySegment memory = MappedFiles.open(path, arena);
+        SharedDirectory.delete(path);
+        if (memory.byteSize() != SIZE || memory.get(JAVA_LONG, 0) != MAGIC) {
+            arena.close();
+            throw new ProtocolException(path + " is not of this version of the shm protocol");
         }
+        PairFile file = new PairFile(arena, memory);
+        Identity.write(file.memory, RECEIVER_IDENTITY);
+        return file;
     }
 
     Slab memory() {

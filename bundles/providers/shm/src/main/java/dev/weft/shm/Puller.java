@@ -110,7 +110,7 @@ final class Puller implements AutoCloseable {
         }
         try {
             failed = !sender.readSharing(source.offset(), to, target.offset(), ownPart, share.state());
-        } catch (IllegalStateException | WrongThreadException e) {
+        } catch (IllegalStateException | WrongThreadException | InternalError e) {
             target.spoil(Transfer.badBuffer(e));
         }
     }
@@ -129,7 +129,7 @@ final class Puller implements AutoCloseable {
                 Buffers.copy(block, source.offset() + from, to, target.offset() + from, length);
             }
             return block != null;
-        } catch (IllegalStateException | WrongThreadException e) {
+        } catch (IllegalStateException | WrongThreadException | InternalError e) {
             target.spoil(Transfer.badBuffer(e));
             return true;
         }

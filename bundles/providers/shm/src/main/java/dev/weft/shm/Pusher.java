@@ -35,7 +35,7 @@ final class Pusher implements AutoCloseable {
                 Buffers.copy(buffer, message.offset() + from, block, target.offset(), length);
             }
             return block != null;
-        } catch (IllegalStateException | WrongThreadException _) {
+        } catch (IllegalStateException | WrongThreadException | InternalError _) {
             return false; // the end of the message reports a buffer that was closed
         }
     }

@@ -5,9 +5,12 @@ import dev.weft.spi.Scheduler;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.net.ProtocolException;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import java.nio.file.NoSuchFileException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -46,6 +49,7 @@ final class Reception implements AutoCloseable {
 
     void tick() {
         listening.interest(SelectionKey.OP_ACCEPT);
+        List.copyOf(callers).forEach(Caller::read);
     }
 
     @Override
@@ -58,6 +62,7 @@ final class Reception implements AutoCloseable {
         private final SocketChannel socket;
         private final Scheduler.Watch watch;
         private final ByteBuffer hello = ByteBuffer.allocate(Hello.LENGTH);
+        private boolean postponed;
 
         Caller(SocketChannel socket) throws IOException {
             this.socket = socket;
@@ -66,15 +71,20 @@ final class Reception implements AutoCloseable {
 
         void read() {
             try {
-                if (socket.read(hello) < 0) {
+                if (hello.hasRemaining() && socket.read(hello) < 0) {
                     dismiss(); // a sweep, asking whether this endpoint lives
                 } else if (!hello.hasRemaining()) {
-                    callers.remove(this);
                     host.admit(socket, Hello.decode(hello));
+                    callers.remove(this);
                 }
-            } catch (IOException e) {
+            } catch (ProtocolException | NoSuchFileException | SocketException e) {
                 LOG.log(Level.WARNING, "refused a connection: {0}", e.toString());
                 dismiss();
+            } catch (IOException e) {
+                // The file may hold messages whose sends have completed, so each tick tries again.
+                LOG.log(postponed ? Level.DEBUG : Level.WARNING, "cannot take a connection yet: {0}", e.toString());
+                postponed = true;
+                watch.interest(0);
             }
         }
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class RemoteBlocks implements AutoCloseable {
     private static final Logger LOG = System.getLogger(RemoteBlocks.class.getName());
     private static final int TICKS_PER_CHECK = 10;
+    private static final int MOST_MAPPED = 256;
 
     private record Mapping(long owner, long serial, Arena arena, MemorySegment memory) {}
 
@@ -38,13 +39,17 @@ final class RemoteBlocks implements AutoCloseable {
     /** Lets go of blocks that their owner has freed, whose pages would otherwise stay. */
     void tick() {
         if (++ticks % TICKS_PER_CHECK == 0) {
-            unmap(mapping -> Files.notExists(directory.file(mapping.owner(), mapping.serial())));
+            unmap(this::isFreed);
         }
     }
 
     @Override
     public void close() {
         unmap(_ -> true);
+    }
+
+    private boolean isFreed(Mapping mapping) {
+        return Files.notExists(directory.file(mapping.owner(), mapping.serial()));
     }
 
     private void unmap(Predicate<Mapping> test) {
@@ -62,6 +67,10 @@ final class RemoteBlocks implements AutoCloseable {
             if (mapping.serial() == serial && mapping.owner() == owner) {
                 return mapping.memory();
             }
+        }
+        unmap(this::isFreed); // a side that allocates is often one that frees
+        if (mappings.size() == MOST_MAPPED) {
+            mappings.removeFirst().arena().close();
         }
         try {
             Arena arena = Arena.ofShared();

@@ -59,16 +59,20 @@ final class RingReader {
         int first = frame;
         int at = first;
         long header = glanced;
-        while (at < creditAt && Frame.isShortLike(header, pattern)) {
-            VarHandle.acquireFence();
-            long next = memory.get(at + Frame.LINE); // early, to overlap its cache miss; ignored past the ring's end
-            if (!deliver(memory, at, header, Frame.SHORT_PAYLOAD_AT, sink, source)) {
-                break;
+        try {
+            while (at < creditAt && Frame.isShortLike(header, pattern)) {
+                VarHandle.acquireFence();
+                long next =
+                        memory.get(at + Frame.LINE); // early, to overlap its cache miss; ignored past the ring's end
+                if (!deliver(memory, at, header, Frame.SHORT_PAYLOAD_AT, sink, source)) {
+                    break;
+                }
+                header = next;
+                at += Frame.LINE;
             }
-            header = next;
-            at += Frame.LINE;
+        } finally {
+            moveTo(at);
         }
-        moveTo(at);
         return (at - first) / Frame.LINE;
     }
 

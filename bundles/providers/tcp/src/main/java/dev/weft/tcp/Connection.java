@@ -4,6 +4,7 @@ import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.engine.Outbound;
 import dev.weft.engine.Peer;
+import dev.weft.spi.Closing;
 import dev.weft.spi.Scheduler;
 import java.io.IOException;
 import java.lang.System.Logger;
@@ -12,7 +13,7 @@ import java.net.ProtocolException;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +34,13 @@ final class Connection {
     private final Peer peer;
     private final Scheduler scheduler;
     private final Connections all;
-    private final Consumer<FabricException> onEnd;
+    private final BiConsumer<Connection, FabricException> onEnd;
     private final Scheduler.Watch watch;
     private final @Nullable Rendezvous rendezvous;
     private final FrameReader reader;
     private final FrameWriter writer;
 
+    private boolean hasSent;
     private boolean bursting;
     private long lastWrite;
 
@@ -61,7 +63,7 @@ final class Connection {
             SocketChannel socket,
             Peer peer,
             Greeting agreed,
-            Consumer<FabricException> onEnd)
+            BiConsumer<Connection, FabricException> onEnd)
             throws IOException {
         this.socket = socket;
         this.peer = peer;
@@ -70,8 +72,8 @@ final class Connection {
         scheduler = station.scheduler();
         configure(socket);
         rendezvous = agreed.rendezvous() ? new Rendezvous(peer, station.sink(), this::needsAttention) : null;
-        writer = new FrameWriter(socket, agreed.order(), station.views(), rendezvous);
         reader = new FrameReader(station, socket, peer, agreed.order(), rendezvous, this::acknowledge);
+        writer = new FrameWriter(socket, agreed.order(), station.views(), rendezvous, reader::isStalled);
         watch = scheduler.watch(socket, 0, this::onReady);
     }
 
@@ -80,6 +82,7 @@ final class Connection {
             message.fail(writeFailure);
             return;
         }
+        hasSent = true;
         writer.add(message);
         if (blocked) {
             return;
@@ -152,6 +155,10 @@ final class Connection {
         }
     }
 
+    boolean canWrite() {
+        return writeFailure == null;
+    }
+
     boolean isStalled() {
         return reader.isStalled();
     }
@@ -185,9 +192,16 @@ final class Connection {
 
     /** Fails every transfer, and leaves the kernel to deliver what it has taken. */
     void close(FabricException cause) {
-        if (closed) {
-            return;
+        boolean undelivered = hasSent && canWrite();
+        release(cause);
+        if (undelivered) {
+            Farewell.begin(socket, peer);
+        } else {
+            Closing.quietly(socket);
         }
+    }
+
+    private void release(FabricException cause) {
         closed = true;
         stopWriting(cause);
         reader.close(cause);
@@ -196,7 +210,6 @@ final class Connection {
         }
         watch.cancel();
         all.remove(this);
-        Farewell.close(socket);
     }
 
     private boolean isBursting() {
@@ -254,8 +267,9 @@ final class Connection {
     private void end(IOException cause) {
         FabricException failure = failure(cause);
         LOG.log(cause instanceof ProtocolException ? Level.WARNING : Level.DEBUG, failure.getMessage());
-        close(failure);
-        onEnd.accept(failure);
+        release(failure);
+        Closing.quietly(socket);
+        onEnd.accept(this, failure);
     }
 
     private FabricException failure(Exception cause) {

@@ -103,7 +103,7 @@ final class FrameReader {
             message.advance(Math.max(0, count));
             cautious = true;
             return count;
-        } catch (IllegalStateException | WrongThreadException e) {
+        } catch (IllegalStateException | WrongThreadException | InternalError e) {
             message.spoil(Transfer.badBuffer(e));
             return readIntoBuffer();
         }

@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * where they lie. A send completes when the kernel has all of it.
  */
 final class FrameWriter {
-    /** A longer tagged message waits at its sender for a matching receive, where the peer can do that. */
-    private static final long LONGEST_EAGER = 256 << 10;
 
     /** System calls per poll, so that a fast peer cannot hold the domain. */
     private static final int MOST_CALLS = 32;
@@ -37,6 +36,9 @@ final class FrameWriter {
     private final SocketChannel socket;
     private final SocketViews views;
     private final @Nullable Rendezvous rendezvous;
+    /** Whether this side has stopped reading, and so would not hear a clear-to-send. */
+    private final BooleanSupplier deaf;
+
     private final Staging staging;
     private final ArrayDeque<Outbound> queued = new ArrayDeque<>();
 
@@ -52,7 +54,13 @@ final class FrameWriter {
     private long acknowledgementsOwed;
     private int counter;
 
-    FrameWriter(SocketChannel socket, ByteOrder order, SocketViews views, @Nullable Rendezvous rendezvous) {
+    FrameWriter(
+            SocketChannel socket,
+            ByteOrder order,
+            SocketViews views,
+            @Nullable Rendezvous rendezvous,
+            BooleanSupplier deaf) {
+        this.deaf = deaf;
         this.socket = socket;
         this.views = views;
         this.rendezvous = rendezvous;
@@ -88,7 +96,10 @@ final class FrameWriter {
     boolean tryStage() {
         Outbound message = queued.getFirst();
         int room = staging.bytes().remaining() - Frame.LONGEST_HEADER;
-        if (current != null || queued.size() > 1 || message.length() >= Math.min(room, LONGEST_DELAYED)) {
+        if (current != null
+                || queued.size() > 1
+                || announces(message)
+                || message.length() >= Math.min(room, LONGEST_DELAYED)) {
             return false;
         }
         stageWhole(queued.removeFirst());
@@ -202,11 +213,11 @@ final class FrameWriter {
 
     private boolean canStartNext() {
         Outbound next = queued.peekFirst();
-        return next != null && (rendezvous == null || !waitsForReceive(next) || rendezvous.hasFreeId());
+        return next != null && (!announces(next) || requireNonNull(rendezvous).canPark(next));
     }
 
-    private static boolean waitsForReceive(Outbound message) {
-        return (message.flags() & Flags.TAGGED) != 0 && message.length() > LONGEST_EAGER;
+    private boolean announces(Outbound message) {
+        return rendezvous != null && rendezvous.isNeededFor(message, deaf.getAsBoolean());
     }
 
     private void start(Outbound message) {
@@ -214,22 +225,25 @@ final class FrameWriter {
                 && !segment.scope().isAlive()) {
             // Once its header is out, only ending the connection could withdraw it.
             message.fail(Transfer.badBuffer(new IllegalStateException("its arena was closed")));
-        } else if (rendezvous != null && waitsForReceive(message)) {
-            header(Frame.READY_TO_SEND, rendezvous.park(message), message);
+        } else if (announces(message)) {
+            header(Frame.READY_TO_SEND, requireNonNull(rendezvous).park(message), message);
         } else {
-            header(operationOf(message), 0, message);
+            eagerHeader(message);
             current = message;
         }
     }
 
     private void stageWhole(Outbound message) {
-        header(operationOf(message), 0, message);
+        eagerHeader(message);
         staged.add(message);
         copy(message, message.length());
     }
 
-    private static int operationOf(Outbound message) {
-        return (message.flags() & Flags.TAGGED) != 0 ? Frame.TAGGED : Frame.MESSAGE;
+    private void eagerHeader(Outbound message) {
+        header((message.flags() & Flags.TAGGED) != 0 ? Frame.TAGGED : Frame.MESSAGE, 0, message);
+        if (rendezvous != null) {
+            rendezvous.overtakenBy(message);
+        }
     }
 
     private void header(int operation, int operationData, @Nullable Outbound message) {
@@ -238,7 +252,7 @@ final class FrameWriter {
 
     private void copy(Outbound message, long count) {
         ByteBuffer bytes = staging.bytes();
-        message.read(staging.memory().segment(), bytes.position(), count);
+        message.read(staging.memory(), bytes.position(), (int) count);
         bytes.position(bytes.position() + (int) count);
     }
 
@@ -250,7 +264,7 @@ final class FrameWriter {
         int taken;
         try {
             taken = socket.write(body);
-        } catch (IllegalStateException | WrongThreadException e) {
+        } catch (IllegalStateException | WrongThreadException | InternalError e) {
             throw Transfer.badBuffer(e);
         }
         message.advance(taken);

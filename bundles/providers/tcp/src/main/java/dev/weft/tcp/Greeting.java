@@ -11,12 +11,13 @@ import java.nio.ByteOrder;
  *  0  version, 3          1  type            2  length of the data from 32 on: 8, or 0 in a rejection
  * 24  the number 1 in the sender's byte order
  * 32  RDM version: 1 with rendezvous, and bit 7 in an accept that means it
- * 33  features           34  the connector's listening port           36  the sender's process id
+ * 33  features; bit 0: the sender cannot be connected to
+ * 34  the connector's listening port     36  the sender's process id
  * </pre>
  *
  * @param order the byte order of the frames that follow
  */
-record Greeting(Type type, boolean rendezvous, int port, int pid, ByteOrder order) {
+record Greeting(Type type, boolean rendezvous, boolean listens, int port, int pid, ByteOrder order) {
     static final int HEADER = 32;
     static final int LONGEST = HEADER + 256;
 
@@ -39,11 +40,11 @@ record Greeting(Type type, boolean rendezvous, int port, int pid, ByteOrder orde
     }
 
     static Greeting request(int port) {
-        return new Greeting(Type.REQUEST, true, port, OWN_PID, ByteOrder.nativeOrder());
+        return new Greeting(Type.REQUEST, true, true, port, OWN_PID, ByteOrder.nativeOrder());
     }
 
     Greeting answer(Type answer) {
-        return new Greeting(answer, rendezvous, port, OWN_PID, order);
+        return new Greeting(answer, rendezvous, true, port, OWN_PID, order);
     }
 
     /** The length of the whole message, given its header. */
@@ -61,7 +62,7 @@ record Greeting(Type type, boolean rendezvous, int port, int pid, ByteOrder orde
     static Greeting decode(ByteBuffer bytes) throws ProtocolException {
         Type type = typeOf(bytes);
         if (type == Type.REJECT) {
-            return new Greeting(type, false, 0, 0, ByteOrder.nativeOrder());
+            return new Greeting(type, false, true, 0, 0, ByteOrder.nativeOrder());
         }
         int version = Byte.toUnsignedInt(bytes.get(32));
         boolean rendezvous = type == Type.REQUEST ? version >= RENDEZVOUS : version == (RENDEZVOUS | CONFIRMED);
@@ -69,6 +70,7 @@ record Greeting(Type type, boolean rendezvous, int port, int pid, ByteOrder orde
         return new Greeting(
                 type,
                 rendezvous,
+                (bytes.get(33) & 1) == 0,
                 Short.toUnsignedInt(bytes.getShort(34)),
                 bytes.getInt(36),
                 sameOrder ? ByteOrder.nativeOrder() : ByteOrder.BIG_ENDIAN);

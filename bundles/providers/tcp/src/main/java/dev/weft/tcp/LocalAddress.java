@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 record LocalAddress(String device, InetAddress address) {
     private static final Comparator<LocalAddress> BEST_FIRST = Comparator.comparing(
                     (LocalAddress local) -> local.address().isLoopbackAddress())
+            .thenComparing(LocalAddress::isVirtual)
             .thenComparing(local -> local.address() instanceof Inet6Address)
             .thenComparing(LocalAddress::device);
 
@@ -56,6 +59,11 @@ record LocalAddress(String device, InetAddress address) {
             }
         }
         return found;
+    }
+
+    /** Bridges and the like, which Linux lists without a device. */
+    private boolean isVirtual() {
+        return Files.notExists(Path.of("/sys/class/net", device, "device"));
     }
 
     /** A link-local IPv6 address needs a scope, which means nothing to a peer. */

@@ -24,16 +24,16 @@ final class Reception {
     }
 
     private final ServerSocketChannel server;
-    private final Scheduler scheduler;
+    private final Station station;
     private final Host host;
     private final Scheduler.Watch listening;
     private final LinkedHashSet<Caller> callers = new LinkedHashSet<>();
 
-    Reception(ServerSocketChannel server, Scheduler scheduler, Host host) throws IOException {
+    Reception(ServerSocketChannel server, Station station, Host host) throws IOException {
         this.server = server;
-        this.scheduler = scheduler;
+        this.station = station;
         this.host = host;
-        listening = scheduler.watch(server, SelectionKey.OP_ACCEPT, this::accept);
+        listening = station.scheduler().watch(server, SelectionKey.OP_ACCEPT, this::accept);
     }
 
     void tick() {
@@ -67,11 +67,11 @@ final class Reception {
     private final class Caller implements Handshake.Listener {
         final Handshake handshake;
         private final SocketAddress origin;
-        private long ticksLeft = Station.patience();
+        private long ticksLeft = station.patience();
 
         Caller(SocketChannel socket) throws IOException {
             origin = socket.getRemoteAddress();
-            handshake = new Handshake(socket, null, scheduler, this);
+            handshake = new Handshake(socket, null, station.scheduler(), this);
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.weft.tcp;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.FabricException;
+import dev.weft.api.Flags;
 import dev.weft.engine.Announcement;
 import dev.weft.engine.Inbound;
 import dev.weft.engine.Outbound;
@@ -16,10 +17,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * The large tagged messages of one connection, in both directions. The sender says "ready to send" with an id, the
  * receiver answers "clear to send" once a receive has matched, and the data follows under that id.
+ *
+ * <p>That data shares the stream with later messages, which the receiver may not want yet. So only as many of them go
+ * ahead as a sink has {@linkplain Sink#OVERDRAFT room for}; the rest are announced too, or wait.
  */
 final class Rendezvous {
     /** Ids run from 1 to this. */
     private static final int LAST_ID = 254;
+
+    /** A longer tagged message waits at its sender for a matching receive. */
+    private static final long LONGEST_EAGER = 256 << 10;
+
+    /** Half, which leaves room for the announcements. */
+    private static final long MOST_AHEAD = Sink.OVERDRAFT / 2;
+
+    /** At least what holding a message costs beyond its length. */
+    private static final long HOLDING_COST = 1536;
 
     private static final class Outgoing {
         final int index;
@@ -67,14 +80,31 @@ final class Rendezvous {
     private final ArrayDeque<Incoming> toClear = new ArrayDeque<>();
     private @Nullable FabricException closure;
 
+    /** The cost of the messages sent whole since the last time that none was parked. */
+    private long ahead;
+
     Rendezvous(Peer peer, Sink sink, Runnable onFramesToSend) {
         this.peer = peer;
         this.sink = sink;
         this.onFramesToSend = onFramesToSend;
     }
 
-    boolean hasFreeId() {
-        return outgoing.inUse() < LAST_ID;
+    /** Whether a message must not be sent whole now. A side that is deaf parks one only if it has to. */
+    boolean isNeededFor(Outbound message, boolean deaf) {
+        if (outgoing.inUse() > 0 && ahead + message.length() + HOLDING_COST > MOST_AHEAD) {
+            return true;
+        }
+        return isTagged(message) && message.length() > LONGEST_EAGER && !deaf;
+    }
+
+    boolean canPark(Outbound message) {
+        return isTagged(message) && outgoing.inUse() < LAST_ID;
+    }
+
+    void overtakenBy(Outbound message) {
+        if (outgoing.inUse() > 0) {
+            ahead += message.length() + HOLDING_COST;
+        }
     }
 
     /** Keeps a message until it is cleared, and returns its id. */
@@ -167,6 +197,10 @@ final class Rendezvous {
         }
     }
 
+    private static boolean isTagged(Outbound message) {
+        return (message.flags() & Flags.TAGGED) != 0;
+    }
+
     private static void fail(Incoming slot, FabricException cause) {
         if (slot.target != null) {
             slot.target.fail(cause);
@@ -178,6 +212,9 @@ final class Rendezvous {
         Outbound message = requireNonNull(slot.message);
         slot.message = null;
         outgoing.give(slot.index);
+        if (outgoing.inUse() == 0) {
+            ahead = 0;
+        }
         return message;
     }
 }

@@ -7,14 +7,22 @@ import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 
-/** What all the connections of one endpoint work with. */
-record Station(InetSocketAddress local, Sink sink, Scheduler scheduler, SocketViews views) {
-    /** The system property that says how long a handshake may take. */
+/**
+ * What all the connections of one endpoint work with.
+ *
+ * @param patience the ticks that a handshake may take. They pass only while this side makes progress, so a side that
+ *     computes does not blame its peer.
+ */
+record Station(InetSocketAddress local, Sink sink, Scheduler scheduler, SocketViews views, long patience) {
     static final String PATIENCE_PROPERTY = "weft.tcp.connectTimeoutSeconds";
 
-    /** In ticks, which pass only while this side makes progress: a side that computes does not blame its peer. */
-    static long patience() {
-        return Duration.ofSeconds(Long.getLong(PATIENCE_PROPERTY, 30)).dividedBy(Scheduler.TICK);
+    static long configuredPatience() {
+        String seconds = System.getProperty(PATIENCE_PROPERTY, "30").strip();
+        if (!seconds.matches("0*[1-9]\\d{0,8}")) {
+            throw new IllegalArgumentException(
+                    PATIENCE_PROPERTY + " must be a whole number from 1 to 999999999, not '" + seconds + "'");
+        }
+        return Duration.ofSeconds(Long.parseLong(seconds)).dividedBy(Scheduler.TICK);
     }
 
     /** Starts connecting from the endpoint's own IP address, by which the peer will know it. */

@@ -16,8 +16,16 @@ import java.util.ArrayDeque;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The way to one peer: it holds messages until there is a connection, whichever side made it, and ends with that. */
+/**
+ * The way to one peer: it holds messages until there is a connection, whichever side made it, and ends with that.
+ *
+ * <p>A connection that the sink has stalled is not read, so its end cannot be seen. If its peer turns out to be gone it
+ * is <em>retired</em>: its messages stay for later receives, while the route is free to connect again.
+ */
 final class TcpRoute implements Route, Handshake.Listener {
+    /** A request this long after a connection was made is no leftover of a simultaneous connect. */
+    private static final int SETTLED_TICKS = 10;
+
     private final Station station;
     private final Connections connections;
     private final Peer peer;
@@ -28,9 +36,13 @@ final class TcpRoute implements Route, Handshake.Listener {
 
     private @Nullable Handshake handshake;
     private @Nullable Connection connection;
-    private @Nullable FabricException failure;
-    private int pid;
-    private long ticksLeft = Station.patience();
+    private @Nullable Connection retired;
+    private @Nullable Greeting theirs;
+    private @Nullable FabricException dialFailure;
+    private boolean connecting;
+
+    /** Since connecting began, or since it succeeded. */
+    private long ticks;
 
     TcpRoute(Station station, Connections connections, Peer peer, Consumer<TcpRoute> onEnd) {
         this.station = station;
@@ -45,32 +57,29 @@ final class TcpRoute implements Route, Handshake.Listener {
         return peer;
     }
 
-    /** Starts connecting, and returns false if that failed at once; progress must then call {@link #tick}. */
-    boolean dial() {
-        SocketChannel socket = null;
-        try {
-            socket = station.dial(remote);
-            handshake = new Handshake(socket, Greeting.request(station.local().getPort()), station.scheduler(), this);
-            return true;
-        } catch (IOException e) {
-            Closing.quietly(socket);
-            failure = unreachable(ErrorCode.PEER_UNREACHABLE, String.valueOf(e.getMessage()));
-            return false;
-        }
+    /** Starts connecting, and returns false if that failed at once, which the next {@link #tick} reports. */
+    boolean connect() {
+        connecting = true;
+        ticks = 0;
+        return dial();
     }
 
     @Override
     public void send(Outbound message) {
         if (connection != null) {
             connection.send(message);
-        } else {
-            waiting.add(message);
+            return;
+        }
+        waiting.add(message);
+        if (!connecting) {
+            connect();
         }
     }
 
-    /** Whether the request comes from a new process at this address, so that this route's connection is dead. */
+    /** Whether the request comes from a new endpoint at this address, so that this route's connection is dead. */
     boolean isSupersededBy(Greeting request) {
-        return connection != null && request.pid() != pid;
+        return connection != null
+                && (request.pid() != requireNonNull(theirs).pid() || (connection.isStalled() && ticks > SETTLED_TICKS));
     }
 
     /** When both sides connect at once, the request from the higher address wins. */
@@ -79,16 +88,27 @@ final class TcpRoute implements Route, Handshake.Listener {
     }
 
     /** Starts using a socket on which greetings have been exchanged. */
-    void adopt(SocketChannel socket, Greeting theirs) throws IOException {
-        Connection adopted = new Connection(station, connections, socket, peer, theirs, this::end);
-        abandonHandshake();
+    void adopt(SocketChannel socket, Greeting greeting) throws IOException {
+        Connection adopted = new Connection(station, connections, socket, peer, greeting, this::onConnectionEnd);
+        stopConnecting();
         connection = adopted;
-        failure = null;
-        pid = theirs.pid();
+        theirs = greeting;
+        ticks = 0;
         connections.add(adopted);
         while (!waiting.isEmpty()) {
             adopted.send(waiting.removeFirst());
         }
+    }
+
+    /** Gives up a connection whose peer is gone, but not the messages that it holds. */
+    void retire(String reason) {
+        FabricException cause = unreachable(ErrorCode.PEER_UNREACHABLE, reason);
+        if (connection != null) {
+            connection.stopWriting(cause);
+            retired = connection;
+            connection = null;
+        }
+        station.sink().lost(peer, cause);
     }
 
     @Override
@@ -107,46 +127,76 @@ final class TcpRoute implements Route, Handshake.Listener {
     public void failed(IOException cause) {
         handshake = null;
         ErrorCode code = cause instanceof ProtocolException ? ErrorCode.PROTOCOL : ErrorCode.PEER_UNREACHABLE;
-        end(unreachable(code, String.valueOf(cause.getMessage())));
+        giveUp(unreachable(code, String.valueOf(cause.getMessage())));
     }
 
     void tick() {
-        if (connection != null) {
-            checkStalled(connection);
-        } else if (failure == null && --ticksLeft < 0) {
-            end(unreachable(ErrorCode.TIMED_OUT, "no connection was agreed within -D" + Station.PATIENCE_PROPERTY));
-        } else if (failure != null || (handshake == null && !dial())) {
-            end(requireNonNull(failure));
+        ticks++;
+        if (!connecting) {
+            checkStalled();
+        } else if (dialFailure == null && ticks > station.patience()) {
+            giveUp(unreachable(ErrorCode.TIMED_OUT, "no connection was agreed within -D" + Station.PATIENCE_PROPERTY));
+        } else if (dialFailure != null || (handshake == null && !dial())) {
+            giveUp(requireNonNull(dialFailure));
         }
     }
 
-    /** Fails what is outstanding and tells the sink. */
-    void end(FabricException cause) {
-        close(cause);
-        onEnd.accept(this);
-        station.sink().lost(peer, cause);
-    }
-
+    /** Fails the messages that wait for a connection. The connections themselves are closed by {@link Connections}. */
     void close(FabricException cause) {
-        abandonHandshake();
+        stopConnecting();
         probe.close();
-        if (connection != null) {
-            connection.close(cause);
-        }
         while (!waiting.isEmpty()) {
             waiting.removeFirst().fail(cause);
         }
     }
 
-    /** A stalled connection is not read, so its end cannot be seen. Its messages stay, for receives that come later. */
-    private void checkStalled(Connection current) {
-        if (!current.isStalled()) {
-            probe.close();
-        } else if (probe.findsPeerGone()) {
-            FabricException cause = unreachable(ErrorCode.PEER_UNREACHABLE, "it has closed or died");
-            current.stopWriting(cause);
+    private boolean dial() {
+        SocketChannel socket = null;
+        try {
+            socket = station.dial(remote);
+            handshake = new Handshake(socket, Greeting.request(station.local().getPort()), station.scheduler(), this);
+            return true;
+        } catch (IOException e) {
+            Closing.quietly(socket);
+            dialFailure = unreachable(ErrorCode.PEER_UNREACHABLE, String.valueOf(e.getMessage()));
+            return false;
+        }
+    }
+
+    private void onConnectionEnd(Connection ended, FabricException cause) {
+        if (ended.equals(connection)) {
+            connection = null;
+            giveUp(cause);
+        } else if (ended.equals(retired)) {
+            retired = null;
+            if (connection == null && !connecting) {
+                giveUp(cause);
+            }
+        }
+    }
+
+    private void giveUp(FabricException cause) {
+        close(cause);
+        if (retired == null) {
+            onEnd.accept(this);
             station.sink().lost(peer, cause);
         }
+    }
+
+    private void checkStalled() {
+        Connection latest = connection != null ? connection : retired;
+        if (latest == null || !latest.isStalled()) {
+            probe.close();
+        } else if ((connection != null && !connection.canWrite())
+                || (requireNonNull(theirs).listens() && probe.findsPeerGone())) {
+            retire("it has closed or died");
+        }
+    }
+
+    private void stopConnecting() {
+        abandonHandshake();
+        connecting = false;
+        dialFailure = null;
     }
 
     private void abandonHandshake() {

@@ -33,17 +33,19 @@ final class TcpTransport implements Transport, Activity {
     /** Routes whose dialling failed at once, and which progress has yet to end. */
     private final ArrayDeque<TcpRoute> stillborn = new ArrayDeque<>();
 
-    private TcpTransport(ServerSocketChannel server, Sink sink, Scheduler scheduler) throws IOException {
-        station = new Station((InetSocketAddress) server.getLocalAddress(), sink, scheduler, new SocketViews());
+    private TcpTransport(ServerSocketChannel server, Sink sink, Scheduler scheduler, long patience) throws IOException {
+        station =
+                new Station((InetSocketAddress) server.getLocalAddress(), sink, scheduler, new SocketViews(), patience);
         connections = new Connections(scheduler);
-        reception = new Reception(server, scheduler, this::onRequest);
+        reception = new Reception(server, station, this::onRequest);
     }
 
     static TcpTransport open(InetSocketAddress local, Sink sink, Scheduler scheduler) {
+        long patience = Station.configuredPatience();
         ServerSocketChannel server = null;
         try {
             server = ServerSocketChannel.open(TcpAddresses.familyOf(local));
-            TcpTransport transport = new TcpTransport(server.bind(local, BACKLOG), sink, scheduler);
+            TcpTransport transport = new TcpTransport(server.bind(local, BACKLOG), sink, scheduler, patience);
             scheduler.attach(transport);
             return transport;
         } catch (IOException e) {
@@ -64,7 +66,7 @@ final class TcpTransport implements Transport, Activity {
         TcpRoute route = routes.get(peer);
         if (route == null) {
             route = addRoute(peer);
-            if (!route.dial()) {
+            if (!route.connect()) {
                 stillborn.add(route);
                 station.scheduler().requestProgress();
             }
@@ -126,13 +128,12 @@ final class TcpTransport implements Transport, Activity {
         if (remote.equals(station.local())) {
             // An endpoint that sends to itself keeps both ends, and receives on this one.
             Handshake.send(socket, request.answer(Greeting.Type.ACCEPT));
-            connections.add(new Connection(station, connections, socket, peer, request, _ -> {}));
+            connections.add(new Connection(station, connections, socket, peer, request, (_, _) -> {}));
             return;
         }
         TcpRoute route = routes.get(peer);
         if (route != null && route.isSupersededBy(request)) {
-            route.end(new FabricException(ErrorCode.PEER_UNREACHABLE, "the peer " + peer + " was restarted"));
-            route = null;
+            route.retire("it was restarted");
         }
         if (route != null && !route.welcomesRequest()) {
             Handshake.send(socket, request.answer(Greeting.Type.REJECT));

@@ -7,7 +7,10 @@ import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What happens when one side does not keep up. */
 abstract class BackPressureScenarios extends Scenarios {
@@ -65,6 +68,52 @@ abstract class BackPressureScenarios extends Scenarios {
 
         assertThat(lab.next(receiver, 600)).allSatisfy(Done::succeeded);
         assertThat(lab.next(sender, 600)).allSatisfy(Done::succeeded);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 4 << 20})
+    void receivingInSendOrderNeverDeadlocks(long bound) {
+        Node slow = lab.node(hints -> hints.unexpectedBytes(bound));
+        int[] sizes = IntStream.range(0, 900)
+                .map(i -> i < 300 || i == 600 ? 300_000 : 64 << 10)
+                .toArray();
+        byte[] memory = new byte[300_000];
+        for (int i = 0; i < sizes.length; i++) {
+            assertThat(sender.endpoint()
+                            .send(memory, 0, sizes[i], sender.peer(slow), 1, i, Flags.TAGGED | Flags.DATA, 0))
+                    .isTrue();
+        }
+        lab.settle();
+
+        for (int i = 0; i < sizes.length; i++) {
+            slow.receive(sizes[i], 1, 0);
+            assertThat(lab.next(slow).succeeded().data()).isEqualTo(i);
+        }
+    }
+
+    @Test
+    void smallMessagesPassALargeOneThatWaits() {
+        sender.send(new byte[8 * LARGE], receiver, 1, 0);
+        for (int i = 0; i < 500; i++) {
+            sender.send(new byte[SIZE], receiver, 2, 0);
+            receiver.receive(SIZE, 2, 0);
+            lab.next(receiver).succeeded();
+        }
+        receiver.receive(8 * LARGE, 1, 0);
+        lab.next(receiver).succeeded();
+    }
+
+    @Test
+    void largeMessageReachesAPeerThatIsHeldBack() {
+        Node slow = lab.node(hints -> hints.unexpectedBytes(BOUND));
+        flood(slow);
+        sender.done().clear();
+        sender.receive(LARGE, 2, 7);
+        slow.send(new byte[LARGE], sender, 2, 8);
+
+        assertThat(lab.next(slow).succeeded().context()).isEqualTo(8);
+        lab.pollUntil(
+                () -> sender.done().stream().anyMatch(done -> done.succeeded().context() == 7));
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.api.ErrorCode;
+import dev.weft.api.Progress;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -74,6 +75,16 @@ abstract class EndingScenarios extends Scenarios {
         assertThat(failed).extracting(Done::code).containsOnly(ErrorCode.PEER_UNREACHABLE);
         other.send(new byte[1], sender, 1, 0);
         assertThat(lab.next(sender).succeeded().context()).isEqualTo(3);
+    }
+
+    @Test
+    void peerLearnsOfACloseAlthoughTheDomainNeverPollsAgain() {
+        Node silent = lab.unpolledNode(hints -> hints.progress(Progress.MANUAL));
+        sender.receive(1, sender.peer(silent), 1, 0, 1);
+        lab.settle();
+        silent.endpoint().close();
+
+        assertThat(lab.next(sender).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
     }
 
     @Test

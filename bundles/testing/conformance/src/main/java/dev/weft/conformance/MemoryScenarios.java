@@ -8,10 +8,15 @@ import dev.weft.api.DomainMemory;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Progress;
 import dev.weft.api.Threading;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -104,6 +109,23 @@ abstract class MemoryScenarios extends Scenarios {
 
         assertThat(lab.next(sender).code()).isEqualTo(ErrorCode.BAD_BUFFER);
         assertThat(lab.next(receiver).error()).isNotNull();
+    }
+
+    @Test
+    void fileThatWasTruncatedUnderItsMappingIsAnErrorAndNoCrash(@TempDir Path folder) throws IOException {
+        MemorySegment hollow;
+        try (FileChannel file = FileChannel.open(
+                folder.resolve("file"), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            hollow = file.map(FileChannel.MapMode.READ_WRITE, 0, 4096, Arena.ofAuto());
+            file.truncate(0);
+        }
+        long peer = sender.peer(receiver);
+
+        assertThatThrownBy(() -> {
+                    sender.endpoint().inject(hollow, 0, 4096, peer);
+                    lab.settle();
+                })
+                .isInstanceOf(InternalError.class);
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -42,6 +43,44 @@ abstract class WaitingScenarios extends Scenarios {
         assertThat(outcomeOfWait(_ -> receiver.queue().signal())).isEqualTo(0);
         assertThat(outcomeOfWait(Thread::interrupt)).isInstanceOf(InterruptedException.class);
         assertThat(outcomeOfWait(_ -> receiver.close())).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void oneSignalEndsEveryWait() throws InterruptedException, ExecutionException {
+        Node shared = lab.automaticNode();
+        Callable<Integer> wait = () -> shared.queue().await(_ -> {}, FOREVER);
+        try (ExecutorService threads = Executors.newCachedThreadPool()) {
+            List<Future<Integer>> waits = List.of(threads.submit(wait), threads.submit(wait));
+            Thread.sleep(300);
+            shared.queue().signal();
+            assertThat(waits.get(0).get() + waits.get(1).get()).isZero();
+        }
+    }
+
+    @Test
+    void interruptsLoseNoMessage() throws InterruptedException {
+        Thread self = Thread.currentThread();
+        Thread pest = Thread.ofPlatform().start(() -> {
+            while (!Thread.interrupted()) {
+                self.interrupt();
+                LockSupport.parkNanos(20_000);
+            }
+        });
+        try {
+            for (int i = 0; i < 40; i++) {
+                Node node = lab.node();
+                node.send(new byte[1], receiver, 1, 0);
+                receiver.receive(1, 1, 0);
+                lab.next(receiver).succeeded();
+                lab.close(node);
+            }
+        } finally {
+            pest.interrupt();
+            while (pest.isAlive()) {
+                Thread.onSpinWait();
+            }
+            Thread.interrupted();
+        }
     }
 
     @ParameterizedTest

@@ -11,7 +11,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,8 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
     private final DomainHandle domain;
     private final Gate gate;
     private final DomainScheduler scheduler;
-    private final AtomicBoolean signalled = new AtomicBoolean();
+    private final AtomicInteger signals = new AtomicInteger();
+    private volatile int signalsHeard;
 
     private CompletionEntry[] entries = CompletionEntry.array(64);
 
@@ -81,10 +82,14 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
         long patience = TimeUnit.NANOSECONDS.convert(timeout);
         long start = System.nanoTime();
         long lastWork = start;
+        int signalsBefore = signalsHeard;
         while (true) {
             int busyRounds = scheduler.busyRounds;
             int count = poll(handler);
-            if (count > 0 || (signalled.get() && signalled.getAndSet(false))) {
+            if (signals.get() != signalsBefore) {
+                signalsHeard = signals.get();
+                return count;
+            } else if (count > 0) {
                 return count;
             }
             if (Thread.interrupted()) {
@@ -96,14 +101,14 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
             } else if (scheduler.busyRounds != busyRounds) {
                 lastWork = now;
             } else if (now - lastWork >= DomainScheduler.SPIN_NANOS) {
-                sleep(patience - (now - start));
+                sleep(patience - (now - start), signalsBefore);
             }
         }
     }
 
     @Override
     public void signal() {
-        signalled.set(true);
+        signals.incrementAndGet();
         scheduler.sleepers().wake();
     }
 
@@ -179,7 +184,7 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
         }
     }
 
-    private void sleep(long nanos) {
+    private void sleep(long nanos, int signalsBefore) {
         gate.enter();
         try {
             checkOpen();
@@ -199,7 +204,7 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
             gate.exit();
         }
         // What the watcher or a signal did before this thread was listed woke nobody.
-        if (!signalled.get() && scheduler.signals() == DomainScheduler.ARMED) {
+        if (signals.get() == signalsBefore && scheduler.signals() == DomainScheduler.ARMED) {
             LockSupport.parkNanos(this, nanos);
         }
         scheduler.sleepers().remove();

@@ -8,17 +8,23 @@ import dev.weft.engine.files.MappedFiles;
 import dev.weft.engine.files.SharedDirectory;
 import dev.weft.spi.SharedBlocks;
 import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A domain's memory. Where peers are to map it, each block is a file that lasts as long as the block. */
 final class DomainAllocator implements SharedBlocks {
+    private static final Logger LOG = System.getLogger(DomainAllocator.class.getName());
     private static final int PAGE = 4096;
+    private static final int CLOSE_ATTEMPTS = 1000;
+    private static final long CLOSE_PAUSE_NANOS = 1_000_000;
 
     private final Gate gate;
     private final boolean shared;
@@ -63,12 +69,15 @@ final class DomainAllocator implements SharedBlocks {
 
     synchronized void close() {
         closed = true;
-        try {
-            List.copyOf(allocations.values()).forEach(this::free);
-        } finally {
-            if (claim != null) {
-                claim.close();
+        for (Allocation allocation : List.copyOf(allocations.values())) {
+            try {
+                free(allocation);
+            } catch (IllegalStateException e) {
+                LOG.log(Level.WARNING, "a block of a closed domain stays allocated: {0}", e.getMessage());
             }
+        }
+        if (claim != null) {
+            claim.close();
         }
     }
 
@@ -85,10 +94,24 @@ final class DomainAllocator implements SharedBlocks {
         if (!allocations.containsKey(allocation.arena.scope())) {
             return;
         }
-        gate.visit(allocation.arena::close); // inside, no system call of this domain is holding the arena open
+        closePatiently(allocation.arena);
         allocations.remove(allocation.arena.scope());
         if (claim != null && allocation.block != null) {
             SharedDirectory.delete(claim.directory().file(claim.owner(), allocation.block.serial()));
+        }
+    }
+
+    /** An arena cannot close during a system call on it. The gate keeps this domain's out, but not another's. */
+    private void closePatiently(Arena arena) {
+        for (int attempt = 1; arena.scope().isAlive(); attempt++) {
+            try {
+                gate.visit(arena::close);
+            } catch (IllegalStateException e) {
+                if (attempt == CLOSE_ATTEMPTS) {
+                    throw e;
+                }
+                LockSupport.parkNanos(CLOSE_PAUSE_NANOS);
+            }
         }
     }
 

@@ -99,7 +99,6 @@ final class DomainHandle implements Domain {
             }
             resources.clear();
         });
-        scheduler.stop();
         allocator.close();
         fabric.forget(this);
     }
@@ -113,6 +112,7 @@ final class DomainHandle implements Domain {
             endpoints.forEach(endpoint -> endpoint.cutLoose(cause));
             scheduler.sleepers().wake();
         });
+        scheduler.stop();
     }
 
     Gate gate() {

@@ -61,6 +61,10 @@ final class DomainScheduler implements Scheduler {
         return sleepers;
     }
 
+    void purgeChannels() {
+        channels.purge();
+    }
+
     /** Progress for the program, which tells the watcher to keep out of the way. */
     void poll() {
         polls++;

@@ -168,6 +168,7 @@ public final class EndpointHandle implements Endpoint {
             closure = cause.getMessage();
             domain.forget(this);
             last.close(cause);
+            domain.scheduler().purgeChannels();
         }
     }
 

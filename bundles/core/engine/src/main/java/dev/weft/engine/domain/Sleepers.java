@@ -20,6 +20,13 @@ final class Sleepers {
         return threads.isEmpty();
     }
 
+    /** One is enough to make progress; what that completes wakes the rest. */
+    synchronized void wakeOne() {
+        if (!threads.isEmpty()) {
+            LockSupport.unpark(threads.getLast());
+        }
+    }
+
     synchronized void wake() {
         for (int i = 0; i < threads.size(); i++) {
             LockSupport.unpark(threads.get(i));

@@ -17,10 +17,13 @@ import java.util.concurrent.locks.ReentrantLock;
  * served inside the gate, by whoever makes progress.
  */
 final class WatchedChannels implements AutoCloseable {
+
     private final Selector selector;
 
     /** A selection blocks any other, and a poll must not wait for the watcher's. */
-    private final ReentrantLock selecting = new ReentrantLock();
+    private final ReentrantLock selecting = new ReentrantLock(true);
+
+    private volatile boolean purging;
 
     /** Unlike the selector's own wake-up, this cannot be used up by a poll. */
     private volatile boolean woken;
@@ -60,10 +63,25 @@ final class WatchedChannels implements AutoCloseable {
             return 0;
         }
         try {
-            return selector.selectNow(WatchedChannels::serveKey);
+            return selector.isOpen() ? selector.selectNow(WatchedChannels::serveKey) : 0;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
+            selecting.unlock();
+        }
+    }
+
+    /** Lets go of the channels that are no longer watched, so that closing them takes effect now. */
+    void purge() {
+        purging = true;
+        interruptWait();
+        selecting.lock();
+        try {
+            selector.selectNow(_ -> {});
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            purging = false;
             selecting.unlock();
         }
     }
@@ -72,7 +90,7 @@ final class WatchedChannels implements AutoCloseable {
     boolean await(long nanos) {
         selecting.lock();
         try {
-            long millis = woken ? 0 : Math.ceilDiv(nanos, 1_000_000);
+            long millis = woken || purging ? 0 : Math.ceilDiv(nanos, 1_000_000);
             int ready = millis == 0 ? selector.selectNow(_ -> {}) : selector.select(_ -> {}, millis);
             return ready > 0;
         } catch (IOException e) {
@@ -109,6 +127,11 @@ final class WatchedChannels implements AutoCloseable {
 
     @Override
     public void close() {
-        Closing.quietly(selector);
+        selecting.lock();
+        try {
+            Closing.quietly(selector);
+        } finally {
+            selecting.unlock();
+        }
     }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * A domain's one background thread. It keeps the clock and watches the channels. When there is work and the program is
- * not polling, it wakes the threads that wait or, if there are none and progress is automatic, does the work itself.
+ * not polling, it wakes a thread that waits or, if there are none and progress is automatic, does the work itself.
  */
 final class Watcher {
     private static final Logger LOG = System.getLogger(Watcher.class.getName());
@@ -107,12 +107,21 @@ final class Watcher {
             try {
                 look();
                 nap();
-            } catch (RuntimeException | InternalError e) {
-                if (running) {
-                    LOG.log(Level.ERROR, "background progress failed", e);
-                    LockSupport.parkNanos(TICK_NANOS);
-                }
+            } catch (RuntimeException | VirtualMachineError e) {
+                survive(e);
             }
+        }
+    }
+
+    /** Without this thread the domain would be deaf, so it outlasts even a full heap. */
+    private void survive(Throwable failure) {
+        try {
+            if (running) {
+                LockSupport.parkNanos(TICK_NANOS);
+                LOG.log(Level.ERROR, "background progress failed", failure);
+            }
+        } catch (OutOfMemoryError _) {
+            // There is no room even to say so.
         }
     }
 
@@ -128,7 +137,7 @@ final class Watcher {
             return;
         }
         if (!sleepers.isEmpty()) {
-            sleepers.wake();
+            sleepers.wakeOne();
         } else if (automatic) {
             workUntilIdle();
         } else if ((signals & FLUSH_WANTED) != 0) {
@@ -138,10 +147,15 @@ final class Watcher {
 
     private void workUntilIdle() {
         long spinUntil = System.nanoTime();
+        long selectAt = spinUntil + STANDBY_NANOS;
         while (running && scheduler.polls == pollsSeen) {
             gate.enter();
             try {
                 long now = System.nanoTime();
+                if (now - selectAt >= 0) {
+                    selectAt = now + STANDBY_NANOS;
+                    scheduler.raise(READY); // nobody watches the channels meanwhile
+                }
                 if (now - nextTick >= 0) {
                     return;
                 } else if (scheduler.progress()) {

@@ -18,6 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
 /** The options of {@code weft perf}, and the choice of role that they make. */
@@ -127,11 +128,17 @@ public final class PerfCommand implements Callable<Integer> {
         sizes.forEach(size -> check(
                 size <= buffers.largest(),
                 "a " + Plan.spell(buffers) + " buffer holds at most " + buffers.largest() + " bytes, not " + size));
+        ParseResult given = requireNonNull(spec).commandLine().getParseResult();
+        check(!providers.isEmpty() || !given.hasMatchedOption("-p"), "--provider names no provider");
+        check(!sizes.isEmpty() || !given.hasMatchedOption("-S"), "--size names no size");
         if (listen != null) {
+            check(
+                    spawned || given.matchedOptionsSet().size() == 1,
+                    "--listen takes no other option; give them to the client");
             return Follower.serve(listen, spawned);
         }
-        try (LocalFollower local = connect == null ? new LocalFollower() : null;
-                Weft weft = Weft.start();
+        try (Weft weft = Weft.start();
+                LocalFollower local = connect == null ? new LocalFollower() : null;
                 Control control = Control.connect(local != null ? local.address() : requireNonNull(connect))) {
             lead(new Leader(weft.registry(), control), control.isLocal());
         }
