@@ -13,8 +13,10 @@ enum { CLOSED, OPEN, TAKEN };
 
 enum { SPINS_BEFORE_NAP = 1 << 20, NAP_MILLIS = 1 };
 
-long weft_copy(char *to, long to_offset, const char *from, long from_offset, long length) {
-    memcpy(to + to_offset, from + from_offset, (size_t) length);
+/* Fills a frame, unless its ring is no longer mapped; see LineCopy.java. */
+long weft_copy(const _Atomic long *mapped, long to, const char *from, long from_offset, long length) {
+    if (!atomic_load(mapped)) return -EFAULT;
+    memcpy((void *) to, from + from_offset, (size_t) length);
     return length;
 }
 

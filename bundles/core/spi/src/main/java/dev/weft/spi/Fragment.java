@@ -36,8 +36,17 @@ public final class Fragment {
     }
 
     /** A function that returns a {@code long}. Without the library it returns -1. */
-    @SuppressWarnings("restricted")
     public MethodHandle function(String symbol, MemoryLayout... parameters) {
+        return link(symbol, parameters);
+    }
+
+    /** The same for one that is brief and never blocks. Its call has no fence, and the JVM cannot pause it. */
+    public MethodHandle criticalFunction(String symbol, MemoryLayout... parameters) {
+        return link(symbol, parameters, Linker.Option.critical(false));
+    }
+
+    @SuppressWarnings("restricted")
+    private MethodHandle link(String symbol, MemoryLayout[] parameters, Linker.Option... options) {
         FunctionDescriptor signature = FunctionDescriptor.of(JAVA_LONG, parameters);
         if (library == null) {
             MethodHandle failure = MethodHandles.constant(long.class, -1L);
@@ -45,7 +54,7 @@ public final class Fragment {
                     failure, 0, signature.toMethodType().parameterList());
         }
         MemorySegment address = MemorySegment.ofAddress(Pointer.nativeValue(library.getFunction(symbol)));
-        return Linker.nativeLinker().downcallHandle(address, signature);
+        return Linker.nativeLinker().downcallHandle(address, signature, options);
     }
 
     /** For the catch clause that {@link MethodHandle#invokeExact} demands; a downcall throws nothing checked. */

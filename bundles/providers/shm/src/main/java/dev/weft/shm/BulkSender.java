@@ -59,12 +59,12 @@ final class BulkSender {
     private final Pool<Outgoing> pool = new Pool<>(Outgoing::new);
     private final ArrayDeque<Outgoing> writing = new ArrayDeque<>();
 
-    BulkSender(Station station, Slab file, Doorbell doorbell) {
+    BulkSender(Station station, Slab file, Doorbell doorbell, LineCopy lineCopy) {
         this.file = file;
         this.doorbell = doorbell;
         blocks = station.blocks();
         frames = new RingWriter(file, PairFile.BULK, doorbell);
-        lineCopy = new LineCopy(file, blocks);
+        this.lineCopy = lineCopy;
         replies = new RingReader(file, PairFile.REPLIES, doorbell);
         share = new CopyShare(file);
         pusher = new Pusher(station, file);

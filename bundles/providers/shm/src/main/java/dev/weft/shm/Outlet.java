@@ -52,7 +52,7 @@ final class Outlet implements Route {
                 new Doorbell(socket, scheduler, this::answer, memory, PairFile.SENDER_ASLEEP, PairFile.RECEIVER_ASLEEP);
         messages = new RingWriter(memory, PairFile.MESSAGES, doorbell);
         lineCopy = new LineCopy(memory, station.blocks());
-        bulk = new BulkSender(station, memory, doorbell);
+        bulk = new BulkSender(station, memory, doorbell, lineCopy);
         replyPath = station.replyPath(peer);
         replyPath.use(messages);
     }
@@ -157,6 +157,7 @@ final class Outlet implements Route {
         backlog.clear();
         busy = false;
         doorbell.close();
+        lineCopy.close();
         file.close();
         if (receiverGone) {
             SharedDirectory.delete(path);

@@ -16,7 +16,7 @@ final class Puller implements AutoCloseable {
     /** The most to copy in one call, so that a huge message does not hold the domain. */
     private static final long ROUND = 4 << 20;
 
-    private static final long LEAST_SHARED = 64 << 10;
+    private static final long LEAST_SHARED = 32 << 10;
     private static final long PAGE = 4096;
     private static final long CLOSING_NANOS = 100_000_000;
 

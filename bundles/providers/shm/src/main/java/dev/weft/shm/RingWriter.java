@@ -122,7 +122,7 @@ final class RingWriter {
             lap++;
         }
         boolean stale = written() < staleUntil;
-        if (stale) {
+        if (stale && !Frame.isOfLap(file.get(frame), (int) lap - 1)) { // looking is cheap, but a store takes the line
             file.set(frame, 0);
         }
         plainUntil = stale ? 0 : (int) Math.min(end - Frame.LINE, frame + limit - written());

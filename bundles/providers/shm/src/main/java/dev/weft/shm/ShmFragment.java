@@ -15,7 +15,7 @@ final class ShmFragment {
     static final boolean LOADED = FRAGMENT.isLoaded();
 
     private static final MethodHandle COPY =
-            FRAGMENT.function("weft_copy", ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG);
+            FRAGMENT.criticalFunction("weft_copy", ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG);
     private static final MethodHandle READ =
             FRAGMENT.function("weft_read", JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG);
     private static final MethodHandle WRITE =
@@ -27,10 +27,11 @@ final class ShmFragment {
 
     private ShmFragment() {}
 
-    static long copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long length) {
+    /** Does not keep {@code to} open, but copies only if the word {@code mapped} is not 0. */
+    static long copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long length, MemorySegment mapped) {
+        long address = to.address() + within(to, toOffset, length);
         try {
-            return (long)
-                    COPY.invokeExact(to, within(to, toOffset, length), from, within(from, fromOffset, length), length);
+            return (long) COPY.invokeExact(mapped, address, from, within(from, fromOffset, length), length);
         } catch (Throwable thrown) {
             throw Fragment.unchecked(thrown);
         }

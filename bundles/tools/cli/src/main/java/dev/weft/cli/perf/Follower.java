@@ -58,7 +58,7 @@ final class Follower {
                     order.verb() == Control.Verb.PLAY;
                     order = control.receive()) {
                 Round round = Round.play(player, Long.parseLong(order.words().getFirst()));
-                control.send(Control.Verb.PLAYED, round.allocatedBytes(), round.compilerMillis());
+                control.send(Control.Verb.PLAYED, round.encode());
             }
         }
     }

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class Leader {
     private static final long ROUND_NANOS = 50_000_000;
     private static final long LEAST_WARM_UP_NANOS = 500_000_000;
-    private static final long MOST_WARM_UP_NANOS = 3_000_000_000L;
+    private static final long MOST_WARM_UP_NANOS = 4_000_000_000L;
 
     /** The JIT has settled when both sides' compilers have rested for this many rounds. */
-    private static final int QUIET_ROUNDS = 4;
+    private static final int QUIET_ROUNDS = 6;
 
     private static final long MOST_SAMPLES = 200_000;
     private static final List<Long> WARMING_SIZES = List.of(1L, 8L, 100L, 5000L, 100_000L);
@@ -80,7 +80,7 @@ final class Leader {
         long elapsed = last.nanos();
         for (int quiet = 0; elapsed < MOST_WARM_UP_NANOS && (elapsed < LEAST_WARM_UP_NANOS || quiet < QUIET_ROUNDS); ) {
             Round next = play(player, last.iterationsFor(ROUND_NANOS));
-            quiet = next.compilerMillis() - last.compilerMillis() <= 1 ? quiet + 1 : 0;
+            quiet = next.isQuietAfter(last) ? quiet + 1 : 0;
             elapsed += next.nanos();
             last = next;
         }
@@ -99,8 +99,7 @@ final class Leader {
     private Round play(Player player, long iterations) throws IOException, InterruptedException {
         control.send(Control.Verb.PLAY, iterations);
         Round own = Round.play(player, iterations);
-        List<String> other = control.expect(Control.Verb.PLAYED);
-        return own.withOtherSide(Long.parseLong(other.get(0)), Long.parseLong(other.get(1)));
+        return own.withOtherSide(control.expect(Control.Verb.PLAYED));
     }
 
     /** The round-trip times of a pass of its own, so that the clock does not slow the mean. */

@@ -9,7 +9,9 @@ import dev.weft.api.ErrorCode;
 import dev.weft.api.Fabric;
 import dev.weft.api.FabricException;
 import dev.weft.api.Offer;
+import dev.weft.api.Progress;
 import dev.weft.api.Registry;
+import dev.weft.api.Threading;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 
@@ -23,12 +25,14 @@ final class Session implements AutoCloseable {
     private final CompletionQueue queue;
     private final Endpoint endpoint;
 
-    @SuppressWarnings("MustBeClosedChecker") // closed with this session
-    private final Arena arena = Arena.ofShared();
+    private final Arena arena;
 
     /** Network endpoints listen where the control connection runs, which the other side is known to reach. */
+    @SuppressWarnings("MustBeClosedChecker") // the arena is closed with this session
     Session(Registry registry, Plan plan, Control control) {
         this.plan = plan;
+        boolean oneThread = plan.threading() == Threading.DOMAIN && plan.progress() == Progress.MANUAL;
+        arena = oneThread ? Arena.ofConfined() : Arena.ofShared();
         offer = registry.offers(plan.hints(control.localHost())).getFirst();
         fabric = registry.openFabric(offer);
         domain = fabric.openDomain(offer);
