@@ -21,9 +21,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A made-up sender that writes the rings of the shm protocol badly. */
 class ShmRingIT extends Witnessed {
-    private static final int FILE_SIZE = 4096 + (16 << 10) + (512 << 10);
+    private static final int FILE_SIZE = 4096 + (16 << 10) + (768 << 10);
     private static final int MESSAGES = 4096 + (16 << 10);
-    private static final int BULK = MESSAGES + (256 << 10);
+    private static final int BULK = MESSAGES + (512 << 10);
     private static final long MAGIC = 0x5745_4654_5348_4D01L;
 
     private final SharedDirectory directory = SharedDirectory.configured();

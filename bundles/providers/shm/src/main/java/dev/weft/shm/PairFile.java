@@ -37,7 +37,7 @@ final class PairFile implements AutoCloseable {
     static final int SHARE = 768;
 
     static final Ring REPLIES = new Ring(4096, 16 << 10, 640);
-    static final Ring MESSAGES = new Ring(REPLIES.end(), 256 << 10, 384);
+    static final Ring MESSAGES = new Ring(REPLIES.end(), 512 << 10, 384);
     static final Ring BULK = new Ring(MESSAGES.end(), 256 << 10, 512);
     static final int SIZE = BULK.end();
 

@@ -28,7 +28,8 @@ final class ShmFragment {
     private ShmFragment() {}
 
     /** Does not keep {@code to} open, but copies only if the word {@code mapped} is not 0. */
-    static long copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long length, MemorySegment mapped) {
+    static long copy(
+            MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long length, MemorySegment mapped) {
         long address = to.address() + within(to, toOffset, length);
         try {
             return (long) COPY.invokeExact(mapped, address, from, within(from, fromOffset, length), length);

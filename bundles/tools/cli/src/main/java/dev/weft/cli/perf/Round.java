@@ -24,7 +24,8 @@ record Round(long iterations, long nanos, long allocatedBytes, long compilerMill
         long allocated = THREADS.getCurrentThreadAllocatedBytes() - before;
         long displaced = System.nanoTime() - THREADS.getCurrentThreadCpuTime() - start;
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-        return new Round(iterations, nanos, allocated, compiler == null ? 0 : compiler.getTotalCompilationTime(), displaced);
+        return new Round(
+                iterations, nanos, allocated, compiler == null ? 0 : compiler.getTotalCompilationTime(), displaced);
     }
 
     /** What the follower tells the leader. */
