@@ -62,8 +62,8 @@ final class RingReader {
         try {
             while (at < creditAt && Frame.isShortLike(header, pattern)) {
                 VarHandle.acquireFence();
-                long next =
-                        memory.get(at + Frame.LINE); // early, to overlap its cache miss; ignored past the ring's end
+                // Read early, to overlap its cache miss. Past the ring's end it is ignored.
+                long next = memory.get(at + Frame.LINE);
                 if (!deliver(memory, at, header, Frame.SHORT_PAYLOAD_AT, sink, source)) {
                     break;
                 }
