@@ -18,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A reliable-datagram endpoint over a transport. */
 public final class Engine implements EndpointDriver {
-    /** No peer has more sends outstanding than this, so a transport can size its tables by it. */
-    public static final int SENDS_PER_PEER = 1024;
+    static final int SENDS_PER_PEER = 1024;
 
     private static final int INJECT_SIZE = 4096;
     private static final int RECEIVES = 65_536;

@@ -74,7 +74,7 @@ final class HashedQueues {
     }
 
     /** Every entry, bucket by bucket. */
-    IntStream ids() {
+    private IntStream ids() {
         return Arrays.stream(heads).flatMap(head -> IntStream.iterate(head, id -> id != END, this::next));
     }
 

@@ -8,6 +8,12 @@ public abstract non-sealed class Inbound extends Transfer {
     /** Says that the buffer cannot be written. The rest is dropped, and completing reports the cause. */
     public abstract void spoil(FabricException cause);
 
+    /** Copies a message that lies whole in a transport's memory, and completes it. */
+    public final void completeFrom(Slab bytes, int offset) {
+        write(bytes.segment(), offset, length());
+        complete();
+    }
+
     /** Copies the next bytes of the message to where they go. */
     public final void write(Object from, long fromOffset, long count) {
         for (long done = 0; done < count; ) {

@@ -3,6 +3,8 @@ package dev.weft.engine;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.spi.Buffers;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A message on its way out. */
 public abstract non-sealed class Outbound extends Transfer {
@@ -48,6 +50,13 @@ public abstract non-sealed class Outbound extends Transfer {
             advance(piece);
             done += piece;
         }
+    }
+
+    /** The failure to report if the program has closed the buffer at the cursor, or else null. */
+    public final @Nullable FabricException closedBuffer() {
+        return buffer() instanceof MemorySegment segment && !segment.scope().isAlive()
+                ? badBuffer(new IllegalStateException("its arena was closed"))
+                : null;
     }
 
     protected final void start(int flags, long tag, long data, long length) {

@@ -69,7 +69,11 @@ final class Receiver implements Sink {
     public boolean deliver(Peer source, int flags, long tag, long data, Slab bytes, int offset, int length) {
         Receive receive = posted.take(source, flags, tag);
         if (receive == null || source.number == AddressVector.UNKNOWN || !receive.tryFill(bytes, offset, length)) {
-            return fill(place(receive, source, flags, tag, data, length), bytes, offset);
+            Inbound message = place(receive, source, flags, tag, data, length);
+            if (message != null) {
+                message.completeFrom(bytes, offset);
+            }
+            return message != null;
         }
         completions.add(receive.context, flags | Flags.RECEIVE, length, tag, data, source.number);
         posted.release(receive);
@@ -122,14 +126,6 @@ final class Receiver implements Sink {
             refused = false;
             resume.run();
         }
-    }
-
-    private static boolean fill(@Nullable Inbound message, Slab bytes, int offset) {
-        if (message != null) {
-            message.write(bytes.segment(), offset, message.length());
-            message.complete();
-        }
-        return message != null;
     }
 
     private @Nullable Inbound place(@Nullable Receive match, Peer source, int flags, long tag, long data, long length) {

@@ -27,12 +27,10 @@ public interface Sink {
     /** Offers a message that lies whole in the transport's memory, and returns whether it was taken. */
     default boolean deliver(Peer source, int flags, long tag, long data, Slab bytes, int offset, int length) {
         Inbound message = begin(source, flags, tag, data, length);
-        if (message == null) {
-            return false;
+        if (message != null) {
+            message.completeFrom(bytes, offset);
         }
-        message.write(bytes.segment(), offset, length);
-        message.complete();
-        return true;
+        return message != null;
     }
 
     /** Offers a message whose bytes follow, and returns where they go, or null to refuse. */

@@ -6,7 +6,6 @@ import dev.weft.api.FabricException;
 import dev.weft.engine.Outbound;
 import dev.weft.engine.Pool;
 import dev.weft.engine.Slab;
-import dev.weft.engine.Transfer;
 import dev.weft.spi.Buffers;
 import dev.weft.spi.SharedBlocks;
 import java.lang.foreign.MemorySegment;
@@ -152,9 +151,7 @@ final class BulkSender {
         if (count < 0 || count > message.contiguous()) {
             throw Frame.violation("it claims to have copied " + count + " of " + message.contiguous() + " bytes");
         }
-        if (!((MemorySegment) message.buffer()).scope().isAlive()) {
-            outgoing.failure = Transfer.badBuffer(new IllegalStateException("its arena was closed"));
-        }
+        outgoing.failure = message.closedBuffer();
         outgoing.byReference = count > 0;
         message.advance(count);
     }

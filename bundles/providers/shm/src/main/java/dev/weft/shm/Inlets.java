@@ -26,6 +26,8 @@ final class Inlets {
 
     private final Reception reception;
     private Inlet[] polled = {};
+
+    /** Spares every poll a look into {@code endings}. */
     private boolean hasEndings;
 
     Inlets(Station station) throws IOException {

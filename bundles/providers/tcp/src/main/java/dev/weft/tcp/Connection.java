@@ -95,7 +95,7 @@ final class Connection {
                 write();
             }
         } catch (IOException | FabricException e) {
-            stopWriting(e);
+            breakOff(e);
         }
     }
 
@@ -135,7 +135,7 @@ final class Connection {
         try {
             return (!closed && writeFailure == null && write()) || worked;
         } catch (IOException | FabricException e) {
-            stopWriting(e);
+            breakOff(e);
             return true;
         }
     }
@@ -151,7 +151,7 @@ final class Connection {
                 writer.flush();
             }
         } catch (IOException e) {
-            stopWriting(e);
+            breakOff(e);
         }
     }
 
@@ -255,7 +255,7 @@ final class Connection {
     }
 
     /** A frame is cut short, so the peer must see an end; its own end then ends the connection here. */
-    private void stopWriting(Exception cause) {
+    private void breakOff(Exception cause) {
         stopWriting(failure(cause));
         try {
             socket.shutdownOutput();

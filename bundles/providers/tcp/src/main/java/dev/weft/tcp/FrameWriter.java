@@ -7,7 +7,6 @@ import dev.weft.api.Flags;
 import dev.weft.engine.Outbound;
 import dev.weft.engine.Transfer;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
@@ -221,10 +220,10 @@ final class FrameWriter {
     }
 
     private void start(Outbound message) {
-        if (message.buffer() instanceof MemorySegment segment
-                && !segment.scope().isAlive()) {
+        FabricException closed = message.closedBuffer();
+        if (closed != null) {
             // Once its header is out, only ending the connection could withdraw it.
-            message.fail(Transfer.badBuffer(new IllegalStateException("its arena was closed")));
+            message.fail(closed);
         } else if (announces(message)) {
             header(Frame.READY_TO_SEND, requireNonNull(rendezvous).park(message), message);
         } else {
