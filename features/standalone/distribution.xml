@@ -14,8 +14,16 @@
       <includes>
         <include>dev.weft:weft-api</include>
         <include>dev.weft:weft-embed</include>
-        <include>dev.weft:weft-cli</include>
         <include>org.apache.felix:org.apache.felix.framework</include>
+      </includes>
+    </dependencySet>
+    <!-- What only the weft command needs, kept apart so that it hides no library of a program. -->
+    <dependencySet>
+      <outputDirectory>cli</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.weft:weft-cli</include>
+        <include>com.google.code.gson:gson</include>
         <include>info.picocli:picocli</include>
         <include>org.hdrhistogram:HdrHistogram</include>
       </includes>
@@ -31,6 +39,8 @@
         <include>dev.weft:weft-shm</include>
         <include>dev.weft:weft-tcp</include>
         <include>net.java.dev.jna:jna</include>
+        <include>org.apache.felix:org.apache.felix.configadmin</include>
+        <include>org.apache.felix:org.apache.felix.fileinstall</include>
         <include>org.apache.felix:org.apache.felix.scr</include>
         <include>org.osgi:org.osgi.service.component</include>
         <include>org.osgi:org.osgi.util.*</include>

@@ -41,7 +41,8 @@ class BundlesIT {
             Node node = tcp.node();
             node.receive(1, 1, 7);
             assertThatThrownBy(() -> registry.offers(Platform.defaults("shm").build()))
-                    .hasMessage("no provider is named 'shm'; installed are [tcp]");
+                    .hasMessage(
+                            "no provider meets the hints (shm: no provider has this name, installed are [tcp]; tcp: not asked for)");
 
             weft.install(Platform.bundles(name -> name.contains("weft-shm")));
             assertThat(registry.providers()).extracting(ProviderInfo::name).containsExactly("shm", "tcp");
@@ -110,7 +111,7 @@ class BundlesIT {
                 .build();
 
         assertThatThrownBy(() -> Platform.registry().offers(hints))
-                .hasMessage("no provider meets the hints (shm: lacks [REMOTE_PEERS];"
+                .hasMessage("no provider meets the hints (shm: capabilities: lacks FI_REMOTE_COMM;"
                         + " tcp: '0.0.0.0' is no single address of this host)");
     }
 

@@ -32,6 +32,7 @@ class DependencyRulesTest {
             "dev.weft.spi",
             "dev.weft.engine",
             "dev.weft.engine.files",
+            "dev.weft.engine.net",
             "jdk.net",
             "org.osgi.service.component.annotations");
 
@@ -39,11 +40,25 @@ class DependencyRulesTest {
             "api", List.of(),
             "spi", List.of("dev.weft.api", "com.sun.jna"),
             "engine", List.of("dev.weft.api", "dev.weft.spi"),
-            "registry", List.of("dev.weft.api", "dev.weft.spi", "dev.weft.engine.domain", "org.osgi.."),
+            "registry",
+                    List.of(
+                            "dev.weft.api",
+                            "dev.weft.spi",
+                            "dev.weft.engine.domain",
+                            "org.osgi..",
+                            "org.apache.felix.fileinstall",
+                            "com.sun.security.auth.module"),
             "embed", List.of("dev.weft.api", "org.osgi..", "org.apache.felix.framework"),
             "shm", PROVIDER,
             "tcp", PROVIDER,
-            "cli", List.of("dev.weft.api", "dev.weft.embed", "picocli", "org.HdrHistogram", "com.sun.management"),
+            "cli",
+                    List.of(
+                            "dev.weft.api",
+                            "dev.weft.embed",
+                            "picocli",
+                            "com.google.gson",
+                            "org.HdrHistogram",
+                            "com.sun.management"),
             "conformance", List.of("dev.weft.api", "org.junit..", "org.assertj.."));
 
     static Set<String> bundles() {

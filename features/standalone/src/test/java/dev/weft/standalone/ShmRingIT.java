@@ -12,6 +12,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
@@ -26,7 +27,7 @@ class ShmRingIT extends Witnessed {
     private static final int BULK = MESSAGES + (512 << 10);
     private static final long MAGIC = 0x5745_4654_5348_4D01L;
 
-    private final SharedDirectory directory = SharedDirectory.configured();
+    private final SharedDirectory directory = new SharedDirectory(Path.of("/dev/shm"));
 
     ShmRingIT() throws InterruptedException {
         super("shm");

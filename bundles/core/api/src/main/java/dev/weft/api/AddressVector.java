@@ -12,12 +12,18 @@ public interface AddressVector extends AutoCloseable {
     long UNKNOWN = -1;
 
     /**
-     * Adds a peer without contacting it ({@code fi_av_insert}). Numbers count up from 0, and an address that is already
-     * here keeps its number.
+     * Adds a peer without contacting it ({@code fi_av_insert}). It gets the lowest number that is free, from 0
+     * up, and an address that is already here keeps its number.
      *
      * @throws IllegalArgumentException if this is no address of the domain's provider
      */
     long insert(Address address);
+
+    /**
+     * Frees a peer's number ({@code fi_av_remove}). What is outstanding with that peer goes on, and completes with {@link
+     * #UNKNOWN}. Under {@code FI_AV_REMOVE_CLEANUP} its connections are closed instead, which cancels all that.
+     */
+    void remove(long peer);
 
     /** The address of a peer ({@code fi_av_lookup}). */
     Address lookup(long peer);

@@ -6,8 +6,16 @@ public enum ErrorCode {
     IO(5),
     /** {@code FI_ENOMEM}. */
     NO_MEMORY(12),
+    /** {@code FI_EACCES}: the rights do not allow it. */
+    ACCESS(13),
     /** {@code FI_EFAULT}: a buffer was closed, here or at the sender, before its operation ended. */
     BAD_BUFFER(14),
+    /** {@code FI_ENODEV}: the provider of an offer is not installed. */
+    NO_DEVICE(19),
+    /** {@code FI_EINVAL}: a parameter or a hint has a value that is not allowed. */
+    INVALID(22),
+    /** {@code FI_ENOSYS}: the hints ask for a newer API than this one. */
+    NOT_IMPLEMENTED(38),
     /** {@code FI_ENODATA}: no provider meets the hints. */
     NO_MATCH(61),
     /** {@code FI_EADDRINUSE}: the local address cannot be used. */

@@ -1,6 +1,7 @@
 package dev.weft.api;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -15,8 +16,16 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Registry {
-    /** The providers, the preferred first. */
-    List<ProviderInfo> providers();
+    /** The providers, layers and hooks that are in use, the preferred first. */
+    default List<ProviderInfo> providers() {
+        return installed().stream().filter(each -> each.hiddenBecause() == null).toList();
+    }
+
+    /** The same with those that are hidden or were refused ({@code FI_PROV_ATTR_ONLY}). */
+    List<ProviderInfo> installed();
+
+    /** The settings that the installed bundles have declared ({@code fi_getparams}). */
+    List<ParameterInfo> parameters();
 
     /**
      * The offers that meet the hints, the best first ({@code fi_getinfo}).
@@ -25,9 +34,21 @@ public interface Registry {
      */
     List<Offer> offers(Hints hints);
 
+    /** The same offers, which may be none, and why there are no others. */
+    Explanation explain(Hints hints);
+
     /**
-     * Opens the fabric of an offer ({@code fi_fabric}). If its provider is uninstalled later, outstanding operations end
-     * with {@link ErrorCode#PROVIDER_GONE} and new ones throw.
+     * Gives the listener the offers that meet the hints, now and whenever they change, on a background thread. It hears
+     * of bundles and of Config Admin at once, and of anything else, such as a new interface, within a second or two.
+     */
+    Subscription watch(Hints hints, Consumer<List<Offer>> listener);
+
+    /**
+     * Opens the fabric of an offer ({@code fi_fabric}). Each endpoint gets the version of the provider that is visible
+     * when it is opened. If that is uninstalled later, what is still outstanding after the drain time ends with {@link
+     * ErrorCode#PROVIDER_GONE}, and new operations throw.
+     *
+     * @throws FabricException if the provider is no longer installed
      */
     Fabric openFabric(Offer offer);
 }

@@ -2,6 +2,7 @@ package dev.weft.embed;
 
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import dev.weft.api.Installer;
 import dev.weft.api.Registry;
 import java.io.IOException;
 import java.net.URI;
@@ -10,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.apache.felix.framework.FrameworkFactory;
 import org.osgi.framework.Bundle;
@@ -19,7 +19,6 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
-import org.osgi.framework.wiring.FrameworkWiring;
 
 /**
  * An embedded Felix with Weft's bundles. It shares the program's own copy of the API, so no OSGi type is needed.
@@ -30,21 +29,17 @@ import org.osgi.framework.wiring.FrameworkWiring;
  * }
  * }
  */
-public final class Weft implements AutoCloseable {
+public final class Weft implements Installer, AutoCloseable {
     /** The system property that names the folder of bundles. The default is {@code bundles} beside this jar's folder. */
     public static final String BUNDLES_PROPERTY = "weft.bundles";
 
     private static final String API_EXPORT = Registry.class.getPackageName() + ";version=0.1.0";
 
+    /** The registry starts this bundle when it has folders to watch. */
+    private static final String FILE_INSTALL = "org.apache.felix.fileinstall";
+
     private final Storage storage = new Storage();
-    private final Framework framework = new FrameworkFactory()
-            .newFramework(Map.of(
-                    Constants.FRAMEWORK_STORAGE,
-                    storage.path().toString(),
-                    Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
-                    API_EXPORT,
-                    "felix.service.urlhandlers", // they would replace the JVM's own, for good
-                    "false"));
+    private final Framework framework = new FrameworkFactory().newFramework(configuration(storage.path()));
 
     private Weft() {}
 
@@ -58,7 +53,7 @@ public final class Weft implements AutoCloseable {
         Weft weft = new Weft();
         try {
             weft.framework.start();
-            weft.install(bundles);
+            weft.boot(bundles);
             return weft;
         } catch (BundleException | RuntimeException e) {
             weft.close();
@@ -83,49 +78,22 @@ public final class Weft implements AutoCloseable {
     }
 
     public Registry registry() {
-        ServiceReference<Registry> reference = context().getServiceReference(Registry.class);
-        Registry registry = reference == null ? null : context().getService(reference);
-        if (registry == null) {
-            throw new IllegalStateException("the bundle dev.weft.registry is not running");
-        }
-        return registry;
+        return service(Registry.class);
     }
 
-    /**
-     * Installs and starts bundles. Give a bundle and its fragments in one call, since a running bundle takes on none.
-     *
-     * @throws FabricException if one of them cannot start; none of them is then left installed
-     */
+    @Override
     public void install(List<Path> jars) {
-        List<Bundle> added = new ArrayList<>();
-        try {
-            for (Path jar : jars) {
-                String location =
-                        "reference:file:" + jar.toAbsolutePath().toString().replace("%", "%25");
-                if (context().getBundle(location) == null) {
-                    added.add(context().installBundle(location));
-                }
-            }
-            for (Bundle bundle : added) {
-                if (bundle.getHeaders().get(Constants.FRAGMENT_HOST) == null) {
-                    bundle.start();
-                }
-            }
-        } catch (BundleException e) {
-            remove(added);
-            throw new FabricException(ErrorCode.IO, String.valueOf(e.getMessage()), e);
-        }
+        service(Installer.class).install(jars);
     }
 
-    /** Uninstalls the bundle with this symbolic name, such as {@code dev.weft.shm}, and its fragments. */
+    @Override
+    public void update(List<Path> jars) {
+        service(Installer.class).update(jars);
+    }
+
+    @Override
     public void uninstall(String symbolicName) {
-        List<Bundle> found = Stream.of(context().getBundles())
-                .filter(bundle -> symbolicName.equals(bundle.getSymbolicName()) || isFragmentOf(symbolicName, bundle))
-                .toList();
-        if (found.isEmpty()) {
-            throw new IllegalArgumentException("no bundle is named " + symbolicName);
-        }
-        remove(found);
+        service(Installer.class).uninstall(symbolicName);
     }
 
     /** Stops every bundle, which closes whatever is still open. */
@@ -143,19 +111,49 @@ public final class Weft implements AutoCloseable {
         }
     }
 
-    private void remove(List<Bundle> bundles) {
-        try {
-            for (Bundle bundle : bundles) {
-                bundle.uninstall();
-            }
-            CountDownLatch refreshed = new CountDownLatch(1);
-            framework.adapt(FrameworkWiring.class).refreshBundles(bundles, _ -> refreshed.countDown());
-            refreshed.await();
-        } catch (BundleException e) {
-            throw new FabricException(ErrorCode.IO, String.valueOf(e.getMessage()), e);
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
+    private static Map<String, String> configuration(Path storage) {
+        return Map.of(
+                Constants.FRAMEWORK_STORAGE,
+                storage.toString(),
+                Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
+                API_EXPORT,
+                "felix.service.urlhandlers",
+                "false", // they would replace the JVM's own, for good
+                "felix.log.level",
+                "0", // these two print to standard output what the registry reports anyway
+                "ds.log.enabled",
+                "false",
+                "felix.fileinstall.dir",
+                storage.resolve("unused").toString(), // not ./load, whoever may own that
+                "felix.fileinstall.tmpdir",
+                storage.resolve("unused").toString(),
+                "felix.fileinstall.poll",
+                Long.toString(Long.MAX_VALUE));
+    }
+
+    /** These jars are read in place, which starts faster than copying them. */
+    private void boot(List<Path> jars) throws BundleException {
+        List<Bundle> bundles = new ArrayList<>();
+        for (Path jar : jars) {
+            bundles.add(context()
+                    .installBundle(
+                            "reference:file:" + jar.toAbsolutePath().toString().replace("%", "%25")));
         }
+        for (Bundle bundle : bundles) {
+            if (bundle.getHeaders().get(Constants.FRAGMENT_HOST) == null
+                    && !FILE_INSTALL.equals(bundle.getSymbolicName())) {
+                bundle.start();
+            }
+        }
+    }
+
+    private <S> S service(Class<S> type) {
+        ServiceReference<S> reference = context().getServiceReference(type);
+        S service = reference == null ? null : context().getService(reference);
+        if (service == null) {
+            throw new IllegalStateException("the bundle dev.weft.registry is not running");
+        }
+        return service;
     }
 
     private BundleContext context() {
@@ -164,11 +162,6 @@ public final class Weft implements AutoCloseable {
             throw new IllegalStateException("Weft is closed");
         }
         return context;
-    }
-
-    private static boolean isFragmentOf(String host, Bundle bundle) {
-        String header = bundle.getHeaders().get(Constants.FRAGMENT_HOST);
-        return header != null && (header + ";").startsWith(host + ";");
     }
 
     private static Path ownJar() {

@@ -1,27 +1,48 @@
 package dev.weft.engine;
 
 import dev.weft.api.Address;
+import dev.weft.api.AddressFormat;
 import dev.weft.api.AddressVector;
+import dev.weft.api.Attributes;
 import dev.weft.api.Capability;
+import dev.weft.api.ContextAttributes;
 import dev.weft.api.EndpointType;
+import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
-import dev.weft.api.Hints;
+import dev.weft.api.Limit;
 import dev.weft.api.Limits;
-import dev.weft.api.Offer;
+import dev.weft.api.MessageOrder;
+import dev.weft.api.OperationFlag;
+import dev.weft.api.Progress;
+import dev.weft.api.ResourceManagement;
+import dev.weft.api.Threading;
 import dev.weft.spi.EndpointContext;
 import dev.weft.spi.EndpointDriver;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** A reliable-datagram endpoint over a transport. */
 public final class Engine implements EndpointDriver {
-    static final int SENDS_PER_PEER = 1024;
+    private static final Limits LIMITS = Limits.NONE
+            .with(Limit.INJECT_SIZE, 4096)
+            .with(Limit.SENDS_PER_PEER, 1024)
+            .with(Limit.RECEIVES, 65_536)
+            .with(Limit.UNEXPECTED_BYTES, Long.MAX_VALUE)
+            .with(Limit.MESSAGE_SIZE, Long.MAX_VALUE)
+            .with(Limit.DATA_SIZE, Long.BYTES)
+            .with(Limit.PROTOCOL_VERSION, 1)
+            .with(Limit.TRANSMIT_VECTORS, 1)
+            .with(Limit.RECEIVE_VECTORS, 1)
+            .with(Limit.TRANSMIT_CONTEXTS, 1)
+            .with(Limit.RECEIVE_CONTEXTS, 1)
+            .with(Limit.MOST_TRANSMIT_CONTEXTS, 1)
+            .with(Limit.MOST_RECEIVE_CONTEXTS, 1);
 
-    private static final int INJECT_SIZE = 4096;
-    private static final int RECEIVES = 65_536;
+    private static final ContextAttributes CONTEXT = ContextAttributes.NONE
+            .withOperationFlags(Set.of(OperationFlag.COMPLETION))
+            .withMessageOrder(Set.of(MessageOrder.SEND_AFTER_SEND));
 
     private final Peers peers;
     private final Sender sender;
@@ -31,30 +52,35 @@ public final class Engine implements EndpointDriver {
     /** Opens the transport with {@code opener}, which is given the sink to deliver to. */
     public Engine(EndpointContext context, Function<Sink, Transport> opener) {
         peers = new Peers(context.addresses());
-        sender = new Sender(context.sends());
+        sender = new Sender(context.sends(), context.offer().limits().sendsPerPeer());
         receiver = new Receiver(peers, context.receives(), context.offer().limits(), this::resume);
         transport = opener.apply(receiver);
     }
 
     /** Describes an endpoint of this class, for a transport that reaches the given kinds of peer. */
-    public static Offer offer(
-            String provider, String domain, @Nullable Address local, Hints hints, Capability... reach) {
+    public static Attributes attributes(String protocol, AddressFormat format, Capability... reach) {
         Set<Capability> capabilities = EnumSet.of(
                 Capability.MESSAGE,
                 Capability.TAGGED,
+                Capability.SEND,
+                Capability.RECEIVE,
+                Capability.UNKNOWN_SOURCE,
                 Capability.DIRECTED_RECEIVE,
                 Capability.SOURCE,
                 Capability.REMOTE_DATA);
         capabilities.addAll(List.of(reach));
-        return new Offer(
-                provider,
-                domain,
-                EndpointType.RELIABLE_DATAGRAM,
-                capabilities,
-                hints.threading(),
-                hints.progress(),
-                local,
-                new Limits(INJECT_SIZE, SENDS_PER_PEER, RECEIVES, hints.unexpectedBytes()));
+        return Attributes.builder()
+                .capabilities(capabilities)
+                .addressFormat(format)
+                .endpointType(EndpointType.RELIABLE_DATAGRAM)
+                .protocol(protocol)
+                .threading(Threading.SAFE)
+                .progress(Progress.AUTOMATIC)
+                .resourceManagement(ResourceManagement.ENABLED)
+                .transmit(CONTEXT.withOperationFlags(Set.of(OperationFlag.COMPLETION, OperationFlag.INJECT_COMPLETE)))
+                .receive(CONTEXT)
+                .limits(LIMITS)
+                .build();
     }
 
     @Override
@@ -96,6 +122,22 @@ public final class Engine implements EndpointDriver {
     @Override
     public boolean cancel(long context) {
         return receiver.cancel(context);
+    }
+
+    @Override
+    public void forget(long number, boolean disconnect) {
+        Peer peer = peers.forget(number);
+        if (disconnect) {
+            FabricException cause =
+                    new FabricException(ErrorCode.CANCELLED, peer + " was removed from the address vector");
+            transport.disconnect(peer, cause);
+            receiver.lost(peer, cause);
+        }
+    }
+
+    @Override
+    public boolean isIdle() {
+        return sender.isIdle() && receiver.isIdle();
     }
 
     @Override

@@ -53,6 +53,14 @@ final class Peers {
         return peer.number;
     }
 
+    /** Takes its number from a peer, and returns that peer. */
+    Peer forget(long number) {
+        Peer peer = numbered(number);
+        byNumber[(int) number] = null;
+        peer.number = AddressVector.UNKNOWN;
+        return peer;
+    }
+
     private Peer lookUp(long number) {
         Peer peer = at(addresses.addressOf(number));
         if (number >= byNumber.length) {

@@ -38,7 +38,6 @@ final class PostedReceives {
 
     private long posts;
 
-    /** @param limit a power of two */
     PostedReceives(int limit, IntFunction<Receive> factory) {
         this.limit = limit;
         this.factory = factory;
@@ -59,6 +58,15 @@ final class PostedReceives {
         receive.releaseBuffer();
         receive.next = firstUnused;
         firstUnused = receive.id;
+    }
+
+    /** Whether no receive is waiting or being filled. A count would cost every message more than this walk costs. */
+    boolean isUnused() {
+        int unused = 0;
+        for (int id = firstUnused; id != END; id = receives[id].next) {
+            unused++;
+        }
+        return unused == receives.length;
     }
 
     void add(Receive receive) {
@@ -176,12 +184,13 @@ final class PostedReceives {
             return false;
         }
         List<Receive> waiting = waiting(_ -> true);
-        receives = Arrays.copyOf(receives, Math.max(8, 2 * known));
+        int doubled = Math.max(8, 2 * known);
+        receives = Arrays.copyOf(receives, Math.min(doubled, limit));
         for (int id = known; id < receives.length; id++) {
             receives[id] = factory.apply(id);
             release(receives[id]);
         }
-        heads = new int[2 * receives.length];
+        heads = new int[2 * doubled];
         tails = new int[heads.length];
         Arrays.fill(heads, END);
         shift = Integer.numberOfLeadingZeros(heads.length) + 1;

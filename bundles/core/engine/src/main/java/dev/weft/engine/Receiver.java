@@ -56,6 +56,10 @@ final class Receiver implements Sink {
         return found != null;
     }
 
+    boolean isIdle() {
+        return held.isEmpty() && posted.isUnused();
+    }
+
     void close(FabricException cause) {
         posted.waiting(_ -> true).forEach(receive -> abandon(receive, null, cause));
     }

@@ -16,9 +16,12 @@ final class Sender {
 
     private final CompletionSink completions;
     private final ArrayDeque<Send> idle = new ArrayDeque<>();
+    private final int sendsPerPeer;
+    private int made;
     private int unsentInjects;
 
-    Sender(CompletionSink completions) {
+    Sender(CompletionSink completions, int sendsPerPeer) {
+        this.sendsPerPeer = sendsPerPeer;
         this.completions = completions;
     }
 
@@ -47,6 +50,10 @@ final class Sender {
         }
     }
 
+    boolean isIdle() {
+        return idle.size() == made;
+    }
+
     boolean hasUnsentInjects() {
         return unsentInjects > 0;
     }
@@ -61,10 +68,14 @@ final class Sender {
             long data,
             int flags,
             long context) {
-        if (peer.outstandingSends == Engine.SENDS_PER_PEER) {
+        if (peer.outstandingSends == sendsPerPeer) {
             return false;
         }
-        Send send = idle.isEmpty() ? new Send() : idle.pop();
+        if (idle.isEmpty()) {
+            idle.push(new Send());
+            made++;
+        }
+        Send send = idle.pop();
         send.accept(peer, buffer, offset, length, tag, data, flags, context);
         route.send(send);
         return true;

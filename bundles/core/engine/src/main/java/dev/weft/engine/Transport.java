@@ -15,6 +15,9 @@ public interface Transport {
      */
     Route routeTo(Peer peer);
 
+    /** Closes the connections with a peer and fails their transfers. The sink need not be told. */
+    void disconnect(Peer peer, FabricException cause);
+
     /** Says that the sink may now take a message that it refused. */
     void resume();
 

@@ -3,14 +3,15 @@ package dev.weft.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.api.AddressVector;
+import dev.weft.api.Offer;
 import dev.weft.engine.domain.EndpointHandle;
 import dev.weft.spi.EndpointDriver;
+import dev.weft.spi.Hook;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,20 +60,29 @@ class LayerTest {
     void driverCanBeWrappedAndUnwrappedUnderAnOpenEndpoint() {
         EndpointHandle handle = (EndpointHandle) rig.endpoint;
         List<String> calls = new ArrayList<>();
-        AtomicReference<EndpointDriver> original = new AtomicReference<>();
+
         handle.receive(new byte[1], 0, 1, AddressVector.ANY, 1);
 
-        handle.splice(driver -> {
-            original.set(driver);
-            InvocationHandler hook = (_, method, arguments) -> {
-                calls.add(method.getName());
-                return method.invoke(driver, arguments);
-            };
-            return (EndpointDriver)
-                    Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {EndpointDriver.class}, hook);
+        rig.hooks = List.of(new Hook() {
+            @Override
+            public String name() {
+                return "spy";
+            }
+
+            @Override
+            public EndpointDriver attach(EndpointDriver next, Offer offer) {
+                InvocationHandler spy = (_, method, arguments) -> {
+                    calls.add(method.getName());
+                    return method.invoke(next, arguments);
+                };
+                return (EndpointDriver)
+                        Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {EndpointDriver.class}, spy);
+            }
         });
+        handle.rehook();
         handle.receive(new byte[1], 0, 1, AddressVector.ANY, 2);
-        handle.splice(_ -> original.get());
+        rig.hooks = List.of();
+        handle.rehook();
 
         assertThat(List.of(handle.cancel(1), handle.cancel(2))).containsOnly(true);
         assertThat(calls).containsExactly("receive");

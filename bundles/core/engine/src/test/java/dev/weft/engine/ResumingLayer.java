@@ -44,6 +44,11 @@ final class ResumingLayer implements Transport, Sink {
     }
 
     @Override
+    public void disconnect(Peer peer, FabricException cause) {
+        close(cause);
+    }
+
+    @Override
     public void resume() {
         first.resume();
         second.resume();

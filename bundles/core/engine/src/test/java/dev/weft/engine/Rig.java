@@ -1,22 +1,28 @@
 package dev.weft.engine;
 
 import dev.weft.api.Address;
+import dev.weft.api.AddressFormat;
 import dev.weft.api.AddressVector;
 import dev.weft.api.CompletionQueue;
 import dev.weft.api.Domain;
 import dev.weft.api.Endpoint;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Fabric;
-import dev.weft.api.Hints;
+import dev.weft.api.Limit;
 import dev.weft.api.Offer;
 import dev.weft.api.Progress;
 import dev.weft.api.Threading;
 import dev.weft.engine.domain.FabricHandle;
+import dev.weft.engine.domain.Supply;
 import dev.weft.spi.EndpointContext;
 import dev.weft.spi.EndpointDriver;
-import dev.weft.spi.Provider;
+import dev.weft.spi.EndpointSource;
+import dev.weft.spi.Hook;
+import dev.weft.spi.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** An endpoint behind real handles, over a transport that the test supplies. Nothing happens unless the test polls. */
@@ -25,21 +31,12 @@ final class Rig implements AutoCloseable {
 
     final Endpoint endpoint;
     final AddressVector peers;
+    List<Hook> hooks = List.of();
     private final Fabric fabric;
     private final CompletionQueue queue;
 
     Rig(long unexpectedBytes, Function<Sink, Transport> opener) {
-        Provider provider = new Provider() {
-            @Override
-            public String name() {
-                return "test";
-            }
-
-            @Override
-            public List<Offer> offers(Hints hints) {
-                return List.of(Engine.offer(name(), name(), null, hints));
-            }
-
+        EndpointSource source = new EndpointSource() {
             @Override
             public Address canonical(Address address) {
                 return address;
@@ -50,13 +47,32 @@ final class Rig implements AutoCloseable {
                 return new Engine(context, opener);
             }
         };
-        Hints hints = Hints.builder()
-                .threading(Threading.DOMAIN)
-                .progress(Progress.MANUAL)
-                .unexpectedBytes(unexpectedBytes)
-                .build();
-        fabric = new FabricHandle(provider, _ -> {});
-        Domain domain = fabric.openDomain(provider.offers(hints).getFirst());
+        Supply supply = new Supply() {
+            @Override
+            public Binding bind(Offer offer) {
+                return new Binding(source, Set.of());
+            }
+
+            @Override
+            public List<Hook> hooks() {
+                return hooks;
+            }
+
+            @Override
+            public Settings settings() {
+                return Settings.of(Map.of());
+            }
+        };
+        Offer offer = Offer.of(
+                "test",
+                "test",
+                Engine.attributes("TEST", AddressFormat.TEXT).toBuilder()
+                        .threading(Threading.DOMAIN)
+                        .progress(Progress.MANUAL)
+                        .limit(Limit.UNEXPECTED_BYTES, unexpectedBytes)
+                        .build());
+        fabric = new FabricHandle(offer.provider(), supply, _ -> {});
+        Domain domain = fabric.openDomain(offer);
         peers = domain.openAddressVector();
         queue = domain.openCompletionQueue();
         endpoint = domain.openEndpoint(peers, queue);

@@ -48,6 +48,11 @@ final class Wire implements Transport {
     }
 
     @Override
+    public void disconnect(Peer peer, FabricException cause) {
+        close(cause);
+    }
+
+    @Override
     public void resume() {
         resumes++;
     }

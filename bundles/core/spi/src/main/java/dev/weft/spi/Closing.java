@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** For clean-up that must go on whatever happens. */
 public final class Closing {
-    private static final Logger LOG = System.getLogger(Closing.class.getName());
+    private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.CORE);
 
     private Closing() {}
 

@@ -19,6 +19,16 @@ public interface EndpointDriver {
 
     boolean cancel(long context);
 
+    /**
+     * Says that a number is about to leave the address vector.
+     *
+     * @param disconnect whether to close the connections with that peer, and cancel what is outstanding on them
+     */
+    void forget(long peer, boolean disconnect);
+
+    /** Whether no operation is outstanding and no message is held, so that closing would lose nothing. */
+    boolean isIdle();
+
     /** Whether an injected message has yet to leave. Its sender cannot wait for that, so closing does. */
     boolean hasUnsentInjects();
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The library stays loaded while this object is reachable, so keep it in a static field beside its handles.
  */
 public final class Fragment {
-    private static final Logger LOG = System.getLogger(Fragment.class.getName());
+    private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.CORE);
 
     private final @Nullable NativeLibrary library;
 

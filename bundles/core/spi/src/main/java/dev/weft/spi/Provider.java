@@ -1,36 +1,24 @@
 package dev.weft.spi;
 
-import dev.weft.api.Address;
 import dev.weft.api.FabricException;
 import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import java.util.List;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** A way to reach peers. Register one as an OSGi service; its version is that of its bundle. */
+/** A way to reach peers. */
 @ConsumerType
-public interface Provider {
-    /** The name that hints ask for, in lower case. */
-    String name();
-
+public interface Provider extends Plugin, EndpointSource {
     /**
-     * What this provider can open, the best first. The registry checks the name and the capabilities.
+     * All that this provider can open, the best first. It answers for the source and the destination of the hints. The
+     * registry checks every other hint, and narrows each offer to them.
      *
      * @throws FabricException with the reason, if there is nothing
      */
-    List<Offer> offers(Hints hints);
+    List<Offer> offers(Hints hints, Settings settings);
 
-    /**
-     * The one spelling of an address, as the endpoint that owns it gives it.
-     *
-     * @throws IllegalArgumentException if it is not an address of this provider
-     */
-    Address canonical(Address address);
-
-    /** Whether peers map the memory that a domain allocates, so that it must live in files. */
-    default boolean sharesDomainMemory() {
-        return false;
+    /** Whether layers lie on this provider by themselves, rather than only in a stack that hints name whole. */
+    default boolean welcomesLayers() {
+        return true;
     }
-
-    EndpointDriver openEndpoint(EndpointContext context);
 }

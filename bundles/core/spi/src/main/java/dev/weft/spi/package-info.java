@@ -1,7 +1,7 @@
 /**
  * What a provider implements, and what the core gives it.
  *
- * <p>Apart from {@link dev.weft.spi.Provider}'s discovery, every call in either direction is made inside the domain's
+ * <p>Apart from discovery, every call in either direction is made inside the domain's
  * gate: one thread at a time, which must not block. A provider therefore needs no lock.
  */
 @Export

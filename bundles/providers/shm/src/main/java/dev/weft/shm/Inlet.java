@@ -72,6 +72,10 @@ final class Inlet {
         stalled = violation != null;
     }
 
+    Peer peer() {
+        return peer;
+    }
+
     Doorbell doorbell() {
         return doorbell;
     }

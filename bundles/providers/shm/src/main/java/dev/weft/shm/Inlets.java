@@ -1,6 +1,7 @@
 package dev.weft.shm;
 
 import dev.weft.api.FabricException;
+import dev.weft.engine.Peer;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -83,6 +84,14 @@ final class Inlets {
         stopPolling(asleep);
     }
 
+    void disconnect(Peer peer, FabricException cause) {
+        Set<Inlet> closed =
+                all.stream().filter(inlet -> inlet.peer().equals(peer)).collect(Collectors.toSet());
+        closed.forEach(inlet -> inlet.close(cause));
+        endings.removeAll(closed);
+        drop(closed);
+    }
+
     void close(FabricException cause) {
         reception.close();
         all.forEach(inlet -> inlet.close(cause));
@@ -115,10 +124,14 @@ final class Inlets {
         Set<Inlet> closed = List.copyOf(endings).stream().filter(Inlet::end).collect(Collectors.toSet());
         endings.clear();
         hasEndings = false;
+        drop(closed);
+        return 1;
+    }
+
+    private void drop(Set<Inlet> closed) {
         all.removeAll(closed);
         drowsy.removeAll(closed);
         stopPolling(closed);
-        return 1;
     }
 
     private void stopPolling(Set<Inlet> inlets) {

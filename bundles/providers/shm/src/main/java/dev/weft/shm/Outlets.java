@@ -62,6 +62,15 @@ final class Outlets implements Outlet.Listener {
         }
     }
 
+    void disconnect(Peer peer, FabricException cause) {
+        endings.remove(peer);
+        Route route = routes.remove(peer);
+        if (route != null) {
+            busy.removeIf(route::equals);
+            close(route, cause, false);
+        }
+    }
+
     void close(FabricException cause) {
         routes.values().forEach(route -> close(route, cause, false));
         routes.clear();

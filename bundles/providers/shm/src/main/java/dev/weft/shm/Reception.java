@@ -1,6 +1,7 @@
 package dev.weft.shm;
 
 import dev.weft.spi.Closing;
+import dev.weft.spi.Log;
 import dev.weft.spi.Scheduler;
 import java.io.IOException;
 import java.lang.System.Logger;
@@ -17,7 +18,7 @@ import java.util.Set;
 
 /** Accepts connections on an endpoint's socket and reads their {@link Hello}. */
 final class Reception implements AutoCloseable {
-    private static final Logger LOG = System.getLogger(Reception.class.getName());
+    private static final Logger LOG = Log.of(ShmProvider.NAME, Log.Subsystem.EP_CTRL);
 
     /** Takes over the socket, unless it throws. */
     interface Host {

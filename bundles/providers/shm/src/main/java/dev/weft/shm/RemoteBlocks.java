@@ -2,6 +2,7 @@ package dev.weft.shm;
 
 import dev.weft.engine.files.MappedFiles;
 import dev.weft.engine.files.SharedDirectory;
+import dev.weft.spi.Log;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The blocks of the other side's domain memory that this side has mapped. */
 final class RemoteBlocks implements AutoCloseable {
-    private static final Logger LOG = System.getLogger(RemoteBlocks.class.getName());
+    private static final Logger LOG = Log.of(ShmProvider.NAME, Log.Subsystem.EP_DATA);
     private static final int TICKS_PER_CHECK = 10;
     private static final int MOST_MAPPED = 256;
 

@@ -3,6 +3,7 @@ package dev.weft.shm;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.weft.engine.Slab;
+import dev.weft.spi.Log;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
@@ -11,7 +12,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Copies to and from the other side's process through the kernel, where that is allowed and its {@link Identity} holds. */
 final class RemoteProcess implements AutoCloseable {
-    private static final Logger LOG = System.getLogger(RemoteProcess.class.getName());
+    private static final Logger LOG = Log.of(ShmProvider.NAME, Log.Subsystem.EP_DATA);
     private static final AtomicBoolean REFUSAL_LOGGED = new AtomicBoolean();
 
     private final Slab file;

@@ -27,6 +27,9 @@ final class ShmFragment {
 
     private ShmFragment() {}
 
+    /** Initialises this class while the fragment is attached, which an endpoint may outlive. */
+    static void load() {}
+
     /** Does not keep {@code to} open, but copies only if the word {@code mapped} is not 0. */
     static long copy(
             MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long length, MemorySegment mapped) {

@@ -1,6 +1,7 @@
 package dev.weft.shm;
 
 import dev.weft.api.Address;
+import dev.weft.api.AddressFormat;
 import dev.weft.api.Capability;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
@@ -11,7 +12,10 @@ import dev.weft.engine.files.Claim;
 import dev.weft.engine.files.SharedDirectory;
 import dev.weft.spi.EndpointContext;
 import dev.weft.spi.EndpointDriver;
+import dev.weft.spi.Parameter;
+import dev.weft.spi.ParameterType;
 import dev.weft.spi.Provider;
+import dev.weft.spi.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -22,8 +26,19 @@ import org.osgi.service.component.annotations.Component;
 /** The {@code shm} provider. An address is {@code fi_shm://} and the 16 hexadecimal digits of a {@link Claim}'s owner. */
 @Component
 public final class ShmProvider implements Provider {
+    static final String NAME = "shm";
+
     private static final String SCHEME = "fi_shm://";
     private static final Pattern ADDRESS = Pattern.compile(SCHEME + "\\p{XDigit}{16}", Pattern.CASE_INSENSITIVE);
+
+    private static final Parameter<Path> DIRECTORY = new Parameter<>(
+            "shm.directory",
+            ParameterType.PATH,
+            "/dev/shm",
+            "Where shm endpoints meet. Containers that share this folder and a user can talk.");
+
+    private static final Offer OFFER =
+            Offer.of(NAME, NAME, Engine.attributes("WEFT_SHM", AddressFormat.TEXT, Capability.LOCAL_PEERS));
 
     static Address addressOf(long owner) {
         return new Address(SCHEME + HexFormat.of().toHexDigits(owner));
@@ -39,18 +54,37 @@ public final class ShmProvider implements Provider {
 
     @Override
     public String name() {
-        return "shm";
+        return NAME;
     }
 
     @Override
-    public List<Offer> offers(Hints hints) {
-        Path directory = SharedDirectory.configured().path();
+    public List<Parameter<?>> parameters() {
+        return List.of(DIRECTORY);
+    }
+
+    @Override
+    public boolean welcomesLayers() {
+        return false;
+    }
+
+    /** A host and port to listen on concern only network endpoints, so they are no reason to decline. */
+    @Override
+    public List<Offer> offers(Hints hints, Settings settings) {
+        Path directory = sharedDirectory(settings);
         if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
-            throw new FabricException(
-                    ErrorCode.NO_MATCH,
-                    directory + " is no writable folder; name one with -D" + SharedDirectory.PROPERTY);
+            throw declined(directory + " is no writable folder; name one with " + settings.cite(DIRECTORY));
         }
-        return List.of(Engine.offer(name(), name(), null, hints, Capability.LOCAL_PEERS));
+        if (hints.source().address().isPresent()) {
+            throw declined("it picks the addresses of its endpoints itself");
+        }
+        if (hints.destination().isAnywhere()) {
+            return List.of(OFFER);
+        }
+        Address peer = hints.destination()
+                .address()
+                .filter(address -> ADDRESS.matcher(address.text()).matches())
+                .orElseThrow(() -> declined("the destination is no " + SCHEME + " address"));
+        return List.of(OFFER.withAddresses(null, canonical(peer)));
     }
 
     @Override
@@ -59,12 +93,19 @@ public final class ShmProvider implements Provider {
     }
 
     @Override
-    public boolean sharesDomainMemory() {
-        return true;
+    public Path sharedDirectory(Settings settings) {
+        return settings.get(DIRECTORY);
     }
 
     @Override
     public EndpointDriver openEndpoint(EndpointContext context) {
-        return new Engine(context, sink -> ShmTransport.open(sink, context.scheduler(), context.sharedBlocks()));
+        ShmFragment.load();
+        SharedDirectory directory = new SharedDirectory(sharedDirectory(context.settings()));
+        return new Engine(
+                context, sink -> ShmTransport.open(directory, sink, context.scheduler(), context.sharedBlocks()));
+    }
+
+    private static FabricException declined(String reason) {
+        return new FabricException(ErrorCode.NO_MATCH, reason);
     }
 }

@@ -30,8 +30,7 @@ final class ShmTransport implements Transport, Activity {
         outlets = new Outlets(station, inlets);
     }
 
-    static ShmTransport open(Sink sink, Scheduler scheduler, SharedBlocks blocks) {
-        SharedDirectory directory = SharedDirectory.configured();
+    static ShmTransport open(SharedDirectory directory, Sink sink, Scheduler scheduler, SharedBlocks blocks) {
         try {
             ShmTransport transport = new ShmTransport(
                     new Station(new Claim(directory, BACKLOG), sink, scheduler, blocks, new WeakHashMap<>()));
@@ -51,6 +50,12 @@ final class ShmTransport implements Transport, Activity {
     @Override
     public Route routeTo(Peer peer) {
         return outlets.routeTo(peer);
+    }
+
+    @Override
+    public void disconnect(Peer peer, FabricException cause) {
+        outlets.disconnect(peer, cause);
+        inlets.disconnect(peer, cause);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.weft.engine.Peer;
 import dev.weft.engine.Sink;
 import dev.weft.engine.files.Claim;
 import dev.weft.engine.files.SharedDirectory;
+import dev.weft.spi.Log;
 import dev.weft.spi.Scheduler;
 import dev.weft.spi.SharedBlocks;
 import java.lang.System.Logger;
@@ -14,7 +15,7 @@ import java.util.Map;
 
 /** What all the connections of one endpoint work with. */
 record Station(Claim claim, Sink sink, Scheduler scheduler, SharedBlocks blocks, Map<Peer, ReplyPath> replyPaths) {
-    private static final Logger LOG = System.getLogger(Station.class.getName());
+    private static final Logger LOG = Log.of(ShmProvider.NAME, Log.Subsystem.EP_CTRL);
 
     SharedDirectory directory() {
         return claim.directory();

@@ -5,6 +5,7 @@ import dev.weft.api.FabricException;
 import dev.weft.engine.Outbound;
 import dev.weft.engine.Peer;
 import dev.weft.spi.Closing;
+import dev.weft.spi.Log;
 import dev.weft.spi.Scheduler;
 import java.io.IOException;
 import java.lang.System.Logger;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An established socket with its two halves: it decides when to write, and what a failure ends. */
 final class Connection {
-    private static final Logger LOG = System.getLogger(Connection.class.getName());
+    private static final Logger LOG = Log.of(TcpProvider.NAME, Log.Subsystem.EP_CTRL);
 
     /** A message this soon after a write, with nothing received between, is part of a burst. */
     private static final long BURST_NANOS = 50_000;
@@ -199,6 +200,10 @@ final class Connection {
         } else {
             Closing.quietly(socket);
         }
+    }
+
+    Peer peer() {
+        return peer;
     }
 
     private void release(FabricException cause) {

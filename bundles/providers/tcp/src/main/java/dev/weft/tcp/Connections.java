@@ -1,6 +1,7 @@
 package dev.weft.tcp;
 
 import dev.weft.api.FabricException;
+import dev.weft.engine.Peer;
 import dev.weft.spi.Scheduler;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -71,6 +72,13 @@ final class Connections {
         for (int i = 0; i < all.size(); i++) {
             all.get(i).resume();
         }
+    }
+
+    void disconnect(Peer peer, FabricException cause) {
+        all.stream()
+                .filter(connection -> connection.peer().equals(peer))
+                .toList()
+                .forEach(connection -> connection.close(cause));
     }
 
     void close(FabricException cause) {

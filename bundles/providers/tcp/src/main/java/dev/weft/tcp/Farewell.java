@@ -2,6 +2,7 @@ package dev.weft.tcp;
 
 import dev.weft.engine.Peer;
 import dev.weft.spi.Closing;
+import dev.weft.spi.Log;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -16,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
  * the JVM waits for that thread before it exits.
  */
 final class Farewell {
-    private static final Logger LOG = System.getLogger(Farewell.class.getName());
+    private static final Logger LOG = Log.of(TcpProvider.NAME, Log.Subsystem.EP_CTRL);
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final Duration PAUSE = Duration.ofMillis(5);
 

@@ -1,6 +1,7 @@
 package dev.weft.tcp;
 
 import dev.weft.spi.Closing;
+import dev.weft.spi.Log;
 import dev.weft.spi.Scheduler;
 import java.io.IOException;
 import java.lang.System.Logger;
@@ -15,7 +16,7 @@ import java.util.List;
 
 /** Accepts sockets on an endpoint's port and reads their requests, within a limit on their number and their time. */
 final class Reception {
-    private static final Logger LOG = System.getLogger(Reception.class.getName());
+    private static final Logger LOG = Log.of(TcpProvider.NAME, Log.Subsystem.EP_CTRL);
     private static final int MOST_CALLERS = 1024;
 
     /** Takes over the socket, unless it throws. */

@@ -7,12 +7,15 @@ import dev.weft.api.FabricException;
 import dev.weft.engine.Outbound;
 import dev.weft.engine.Peer;
 import dev.weft.engine.Route;
+import dev.weft.engine.net.SocketAddresses;
 import dev.weft.spi.Closing;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 final class TcpRoute implements Route, Handshake.Listener {
     /** A request this long after a connection was made is no leftover of a simultaneous connect. */
     private static final int SETTLED_TICKS = 10;
+
+    /** The order that settles a simultaneous connect: by IP address, then by port. */
+    private static final Comparator<InetSocketAddress> ORDER = Comparator.comparing(
+                    (InetSocketAddress socket) -> socket.getAddress().getAddress(), Arrays::compareUnsigned)
+            .thenComparingInt(InetSocketAddress::getPort);
 
     private final Station station;
     private final Connections connections;
@@ -49,7 +57,7 @@ final class TcpRoute implements Route, Handshake.Listener {
         this.connections = connections;
         this.peer = peer;
         this.onEnd = onEnd;
-        remote = TcpAddresses.parse(peer.address());
+        remote = SocketAddresses.parse(peer.address());
         probe = new Probe(station, remote);
     }
 
@@ -84,7 +92,7 @@ final class TcpRoute implements Route, Handshake.Listener {
 
     /** When both sides connect at once, the request from the higher address wins. */
     boolean welcomesRequest() {
-        return connection == null && (handshake == null || TcpAddresses.ORDER.compare(remote, station.local()) > 0);
+        return connection == null && (handshake == null || ORDER.compare(remote, station.local()) > 0);
     }
 
     /** Starts using a socket on which greetings have been exchanged. */
@@ -135,7 +143,9 @@ final class TcpRoute implements Route, Handshake.Listener {
         if (!connecting) {
             checkStalled();
         } else if (dialFailure == null && ticks > station.patience()) {
-            giveUp(unreachable(ErrorCode.TIMED_OUT, "no connection was agreed within -D" + Station.PATIENCE_PROPERTY));
+            giveUp(unreachable(
+                    ErrorCode.TIMED_OUT,
+                    "no connection was agreed within " + TcpParameters.CONNECT_TIMEOUT.variable()));
         } else if (dialFailure != null || (handshake == null && !dial())) {
             giveUp(requireNonNull(dialFailure));
         }
@@ -208,6 +218,6 @@ final class TcpRoute implements Route, Handshake.Listener {
 
     private FabricException unreachable(ErrorCode code, String reason) {
         return new FabricException(
-                code, "cannot reach " + peer + " from " + TcpAddresses.format(station.local()) + ": " + reason);
+                code, "cannot reach " + peer + " from " + SocketAddresses.format(station.local()) + ": " + reason);
     }
 }

@@ -7,15 +7,18 @@ import dev.weft.engine.Peer;
 import dev.weft.engine.Route;
 import dev.weft.engine.Sink;
 import dev.weft.engine.Transport;
+import dev.weft.engine.net.SocketAddresses;
 import dev.weft.spi.Activity;
 import dev.weft.spi.Closing;
 import dev.weft.spi.Scheduler;
+import dev.weft.spi.Settings;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
@@ -40,25 +43,28 @@ final class TcpTransport implements Transport, Activity {
         reception = new Reception(server, station, this::onRequest);
     }
 
-    static TcpTransport open(InetSocketAddress local, Sink sink, Scheduler scheduler) {
-        long patience = Station.configuredPatience();
+    static TcpTransport open(InetSocketAddress local, Settings settings, Sink sink, Scheduler scheduler) {
+        long patience =
+                Duration.ofSeconds(settings.get(TcpParameters.CONNECT_TIMEOUT)).dividedBy(Scheduler.TICK);
+        PortRange ports = TcpParameters.ports(settings);
         ServerSocketChannel server = null;
         try {
-            server = ServerSocketChannel.open(TcpAddresses.familyOf(local));
-            TcpTransport transport = new TcpTransport(server.bind(local, BACKLOG), sink, scheduler, patience);
+            server = ServerSocketChannel.open(SocketAddresses.familyOf(local));
+            ports.bind(server, local, BACKLOG);
+            TcpTransport transport = new TcpTransport(server, sink, scheduler, patience);
             scheduler.attach(transport);
             return transport;
         } catch (IOException e) {
             Closing.quietly(server);
             ErrorCode code = e instanceof BindException ? ErrorCode.ADDRESS_IN_USE : ErrorCode.IO;
             throw new FabricException(
-                    code, "cannot listen on " + TcpAddresses.format(local) + ": " + e.getMessage(), e);
+                    code, "cannot listen on " + SocketAddresses.format(local) + ": " + e.getMessage(), e);
         }
     }
 
     @Override
     public Address address() {
-        return TcpAddresses.format(station.local());
+        return SocketAddresses.format(station.local());
     }
 
     @Override
@@ -72,6 +78,15 @@ final class TcpTransport implements Transport, Activity {
             }
         }
         return route;
+    }
+
+    @Override
+    public void disconnect(Peer peer, FabricException cause) {
+        TcpRoute route = routes.remove(peer);
+        if (route != null) {
+            route.close(cause);
+        }
+        connections.disconnect(peer, cause);
     }
 
     @Override
@@ -124,7 +139,7 @@ final class TcpTransport implements Transport, Activity {
     private void onRequest(SocketChannel socket, Greeting request) throws IOException {
         InetAddress host = ((InetSocketAddress) socket.getRemoteAddress()).getAddress();
         InetSocketAddress remote = new InetSocketAddress(host, request.port());
-        Peer peer = station.sink().peer(TcpAddresses.format(remote));
+        Peer peer = station.sink().peer(SocketAddresses.format(remote));
         if (remote.equals(station.local())) {
             // An endpoint that sends to itself keeps both ends, and receives on this one.
             Handshake.send(socket, request.answer(Greeting.Type.ACCEPT));

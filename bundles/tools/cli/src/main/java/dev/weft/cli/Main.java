@@ -1,5 +1,7 @@
 package dev.weft.cli;
 
+import dev.weft.cli.info.InfoCommand;
+import dev.weft.cli.info.StrerrorCommand;
 import dev.weft.cli.perf.PerfCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -10,7 +12,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "weft",
         description = "High-performance communication for the JVM.",
-        subcommands = PerfCommand.class,
+        subcommands = {InfoCommand.class, PerfCommand.class, StrerrorCommand.class},
         footer = "%nweft java ARGS... runs java with Weft on the class path.")
 public final class Main {
     @Option(

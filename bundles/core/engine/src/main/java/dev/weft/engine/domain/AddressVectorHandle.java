@@ -1,41 +1,57 @@
 package dev.weft.engine.domain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
 import dev.weft.spi.AddressTable;
+import dev.weft.spi.Settings;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A table of addresses in the order of their insertion. */
+/** A table of addresses. A new one takes the lowest number that is free. */
 final class AddressVectorHandle implements AddressVector, AddressTable {
-    private final DomainHandle domain;
-    private final List<Address> addresses = new ArrayList<>();
-    private final Map<Address, Integer> numbers = new HashMap<>();
+    private static final int MOST_RESERVED = 1_000_000;
 
-    AddressVectorHandle(DomainHandle domain) {
+    private final DomainHandle domain;
+    private final boolean disconnects;
+    private final List<@Nullable Address> addresses;
+    private final Map<Address, Integer> numbers;
+    private final BitSet freed = new BitSet();
+
+    AddressVectorHandle(DomainHandle domain, Settings settings) {
         this.domain = domain;
+        disconnects = settings.get(DomainParameters.REMOVE_CLEANUP);
+        int expected = Math.clamp(settings.get(DomainParameters.UNIVERSE_SIZE), 0, MOST_RESERVED);
+        addresses = new ArrayList<>(expected);
+        numbers = HashMap.newHashMap(expected);
     }
 
     @Override
     public long insert(Address address) {
-        Address canonical = domain.provider().canonical(address); // outside the gate, since it may look up a name
-        return domain.gate().call(() -> {
-            domain.checkOwns(this, "address vector");
-            return numbers.computeIfAbsent(canonical, _ -> {
-                addresses.add(canonical);
-                return addresses.size() - 1;
-            });
+        Address canonical = domain.canonical(address); // outside the gate, since it may look up a name
+        return call(() -> numbers.computeIfAbsent(canonical, this::place));
+    }
+
+    @Override
+    public void remove(long peer) {
+        call(() -> {
+            Address address = addressOf(peer);
+            domain.usersOf(this).forEach(endpoint -> endpoint.forget(peer, disconnects));
+            addresses.set((int) peer, null);
+            freed.set((int) peer);
+            return requireNonNull(numbers.remove(address));
         });
     }
 
     @Override
     public Address lookup(long peer) {
-        return domain.gate().call(() -> {
-            domain.checkOwns(this, "address vector");
-            return addressOf(peer);
-        });
+        return call(() -> addressOf(peer));
     }
 
     @Override
@@ -45,16 +61,35 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
 
     @Override
     public Address addressOf(long peer) {
-        if (peer < 0 || peer >= addresses.size()) {
+        Address address = peer < 0 || peer >= addresses.size() ? null : addresses.get((int) peer);
+        if (address == null) {
             throw new IllegalArgumentException(
-                    "there is no peer " + peer + " in an address vector of " + addresses.size());
+                    "there is no peer " + peer + " in an address vector of " + numbers.size());
         }
-        return addresses.get((int) peer);
+        return address;
     }
 
     @Override
     public long numberOf(Address address) {
         Integer number = numbers.get(address);
         return number == null ? UNKNOWN : number;
+    }
+
+    private int place(Address address) {
+        int number = freed.nextSetBit(0);
+        if (number < 0) {
+            addresses.add(address);
+            return addresses.size() - 1;
+        }
+        freed.clear(number);
+        addresses.set(number, address);
+        return number;
+    }
+
+    private <T> T call(Supplier<T> action) {
+        return domain.gate().call(() -> {
+            domain.checkOwns(this, "address vector");
+            return action.get();
+        });
     }
 }

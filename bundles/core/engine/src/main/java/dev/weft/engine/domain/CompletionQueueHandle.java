@@ -45,6 +45,9 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
     private boolean awaited;
     private boolean closed;
 
+    /** Why a wait would be in vain: the last endpoint that used this queue was revoked. */
+    private @Nullable String abandoned;
+
     CompletionQueueHandle(DomainHandle domain) {
         this.domain = domain;
         gate = domain.gate();
@@ -142,6 +145,11 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
         at(entries, tail - 1).annotate(messageLength, unknownSource, error);
     }
 
+    void setAbandoned(@Nullable String reason) {
+        abandoned = reason;
+        scheduler.sleepers().wake();
+    }
+
     void markClosed() {
         closed = true;
         scheduler.sleepers().wake();
@@ -192,6 +200,8 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
                 nanos = Math.min(nanos, TURN_NANOS);
             } else if (head != tail) {
                 return;
+            } else if (abandoned != null) {
+                throw new IllegalStateException(abandoned);
             } else {
                 domain.checkUsable();
             }

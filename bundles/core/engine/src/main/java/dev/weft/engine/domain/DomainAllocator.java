@@ -6,6 +6,7 @@ import dev.weft.api.FabricException;
 import dev.weft.engine.files.Claim;
 import dev.weft.engine.files.MappedFiles;
 import dev.weft.engine.files.SharedDirectory;
+import dev.weft.spi.Log;
 import dev.weft.spi.SharedBlocks;
 import java.io.IOException;
 import java.lang.System.Logger;
@@ -21,13 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A domain's memory. Where peers are to map it, each block is a file that lasts as long as the block. */
 final class DomainAllocator implements SharedBlocks {
-    private static final Logger LOG = System.getLogger(DomainAllocator.class.getName());
+    private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.MR);
     private static final int PAGE = 4096;
     private static final int CLOSE_ATTEMPTS = 1000;
     private static final long CLOSE_PAUSE_NANOS = 1_000_000;
 
     private final Gate gate;
-    private final boolean shared;
+    private final @Nullable Path directory;
 
     /** Changed under this object's lock, and read inside the gate. */
     private final Map<MemorySegment.Scope, Allocation> allocations = new ConcurrentHashMap<>();
@@ -35,9 +36,10 @@ final class DomainAllocator implements SharedBlocks {
     private @Nullable Claim claim;
     private boolean closed;
 
-    DomainAllocator(Gate gate, boolean shared) {
+    /** @param directory where the files go, or null for private memory */
+    DomainAllocator(Gate gate, @Nullable Path directory) {
         this.gate = gate;
-        this.shared = shared;
+        this.directory = directory;
     }
 
     /** Called outside the gate, since reserving much memory is slow. */
@@ -51,7 +53,7 @@ final class DomainAllocator implements SharedBlocks {
         }
         Arena arena = Arena.ofShared();
         try {
-            Block block = shared ? mapFile(size, arena) : null;
+            Block block = directory != null ? mapFile(directory, size, arena) : null;
             MemorySegment segment = block != null ? block.memory() : arena.allocate(size, PAGE);
             Allocation allocation = new Allocation(arena, segment, block);
             allocations.put(arena.scope(), allocation);
@@ -67,8 +69,17 @@ final class DomainAllocator implements SharedBlocks {
         return allocation == null ? null : allocation.block;
     }
 
-    synchronized void close() {
+    /** Refuses new blocks and removes the files. The blocks stay mapped, since the program may be using them. */
+    synchronized void stopSharing() {
         closed = true;
+        if (claim != null) {
+            claim.close();
+            claim = null;
+        }
+    }
+
+    /** Frees the blocks, after {@link #stopSharing}. */
+    synchronized void close() {
         for (Allocation allocation : List.copyOf(allocations.values())) {
             try {
                 free(allocation);
@@ -76,14 +87,11 @@ final class DomainAllocator implements SharedBlocks {
                 LOG.log(Level.WARNING, "a block of a closed domain stays allocated: {0}", e.getMessage());
             }
         }
-        if (claim != null) {
-            claim.close();
-        }
     }
 
-    private Block mapFile(long size, Arena arena) throws IOException {
+    private Block mapFile(Path directory, long size, Arena arena) throws IOException {
         if (claim == null) {
-            claim = new Claim(SharedDirectory.configured(), 1); // nobody is accepted: the socket only shows life
+            claim = new Claim(new SharedDirectory(directory), 1); // nobody is accepted: the socket only shows life
         }
         long serial = Claim.randomNumber();
         Path file = claim.directory().file(claim.owner(), serial);

@@ -2,6 +2,7 @@ package dev.weft.engine.domain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
 import dev.weft.api.CompletionQueue;
 import dev.weft.api.Domain;
@@ -14,15 +15,21 @@ import dev.weft.api.Progress;
 import dev.weft.api.Threading;
 import dev.weft.spi.EndpointContext;
 import dev.weft.spi.EndpointDriver;
-import dev.weft.spi.Provider;
+import dev.weft.spi.Hook;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The domain that a program holds: the owner of a gate, a scheduler, and the handles that were opened from it. */
 final class DomainHandle implements Domain {
-    private final FabricHandle fabric;
+    private final Supply supply;
+    private final Consumer<DomainHandle> onClose;
     private final Offer offer;
     private final Gate gate;
     private final DomainScheduler scheduler;
@@ -36,11 +43,12 @@ final class DomainHandle implements Domain {
     /** Why nothing new can be opened, once that is so. */
     private volatile @Nullable String closure;
 
-    DomainHandle(FabricHandle fabric, Offer offer) {
-        this.fabric = fabric;
+    DomainHandle(Supply supply, Offer offer, Consumer<DomainHandle> onClose) {
+        this.supply = supply;
+        this.onClose = onClose;
         this.offer = offer;
         gate = new Gate(isSingleThreaded(offer) && Membarrier.AVAILABLE);
-        allocator = new DomainAllocator(gate, fabric.provider().sharesDomainMemory());
+        allocator = new DomainAllocator(gate, supply.bind(offer).source().sharedDirectory(supply.settings()));
         scheduler = new DomainScheduler(gate, offer.progress());
         scheduler.start("weft-" + offer.provider() + "-" + offer.domain());
     }
@@ -56,7 +64,7 @@ final class DomainHandle implements Domain {
 
     @Override
     public AddressVector openAddressVector() {
-        return adopt(new AddressVectorHandle(this));
+        return adopt(new AddressVectorHandle(this, supply.settings()));
     }
 
     @Override
@@ -74,9 +82,15 @@ final class DomainHandle implements Domain {
             AddressVectorHandle vector = (AddressVectorHandle) peers;
             CompletionQueueHandle sent = (CompletionQueueHandle) sends;
             CompletionQueueHandle received = (CompletionQueueHandle) receives;
-            EndpointDriver driver =
-                    provider().openEndpoint(new EndpointContext(offer, vector, sent, received, scheduler, allocator));
-            EndpointHandle endpoint = new EndpointHandle(this, driver, vector, sent, received);
+            Supply.Binding binding = supply.bind(offer);
+            List<Hook> hooks = hooks();
+            EndpointDriver driver = binding.source()
+                    .openEndpoint(new EndpointContext(
+                            offer, supply.settings(), vector, sent, received, scheduler, allocator));
+            EndpointHandle endpoint = new EndpointHandle(this, binding, driver, vector, sent, received);
+            endpoint.putOn(hooks);
+            sent.setAbandoned(null);
+            received.setAbandoned(null);
             endpoints.add(endpoint);
             return endpoint;
         });
@@ -100,7 +114,7 @@ final class DomainHandle implements Domain {
             resources.clear();
         });
         allocator.close();
-        fabric.forget(this);
+        onClose.accept(this);
     }
 
     /** Ends the endpoints and refuses new ones. The queues stay readable and the memory stays mapped. */
@@ -113,6 +127,7 @@ final class DomainHandle implements Domain {
             scheduler.sleepers().wake();
         });
         scheduler.stop();
+        allocator.stopSharing();
     }
 
     Gate gate() {
@@ -123,9 +138,30 @@ final class DomainHandle implements Domain {
         return scheduler;
     }
 
-    Provider provider() {
+    List<Hook> hooks() {
+        return supply.hooks();
+    }
+
+    List<EndpointHandle> endpoints() {
+        List<EndpointHandle> open = new ArrayList<>();
+        gate.visit(() -> open.addAll(endpoints));
+        return open;
+    }
+
+    /** An open endpoint's provider reads addresses too, so that this works while no version of it is installed. */
+    Address canonical(Address address) {
         checkUsable();
-        return fabric.provider();
+        Supply.Binding binding = endpoints.stream()
+                .map(EndpointHandle::binding)
+                .filter(Objects::nonNull)
+                .findAny()
+                .orElseGet(() -> supply.bind(offer));
+        return binding.source().canonical(address);
+    }
+
+    /** The endpoints that use an address vector or a completion queue. */
+    Stream<EndpointHandle> usersOf(Object resource) {
+        return endpoints.stream().filter(endpoint -> endpoint.uses(resource));
     }
 
     void checkUsable() {
@@ -142,7 +178,7 @@ final class DomainHandle implements Domain {
     }
 
     void release(Object resource, String kind) {
-        if (endpoints.stream().anyMatch(endpoint -> endpoint.uses(resource))) {
+        if (usersOf(resource).findAny().isPresent()) {
             throw new IllegalStateException("the " + kind + " is in use; close its endpoints first");
         }
         resources.remove(resource);

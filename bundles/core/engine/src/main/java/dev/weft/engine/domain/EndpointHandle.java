@@ -1,12 +1,18 @@
 package dev.weft.engine.domain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.Address;
 import dev.weft.api.Endpoint;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.spi.EndpointDriver;
+import dev.weft.spi.Hook;
+import dev.weft.spi.Log;
 import dev.weft.spi.ViewCache;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -14,7 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * or cut loose while the program keeps the handle.
  */
 public final class EndpointHandle implements Endpoint {
+    private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.EP_CTRL);
     private static final int SEND_FLAGS = Flags.TAGGED | Flags.DATA | Flags.INJECT;
     private static final Duration LINGER = Duration.ofSeconds(1);
     private static final long LINGER_STEP_NANOS = 100_000;
@@ -45,17 +52,26 @@ public final class EndpointHandle implements Endpoint {
     private final ViewCache<ByteBuffer, MemorySegment> views =
             new ViewCache<>(buffer -> MemorySegment.ofBuffer(buffer.duplicate().clear()));
 
+    private volatile Supply.@Nullable Binding binding;
+
+    /** The provider's own endpoint, which {@code driver} leads to through the hooks. */
+    private @Nullable EndpointDriver bare;
+
+    private List<Hook> hooks = List.of();
     private @Nullable EndpointDriver driver;
     private String closure = "";
 
     EndpointHandle(
             DomainHandle domain,
+            Supply.Binding binding,
             EndpointDriver driver,
             AddressVectorHandle peers,
             CompletionQueueHandle sends,
             CompletionQueueHandle receives) {
         this.domain = domain;
+        this.binding = binding;
         this.driver = driver;
+        bare = driver;
         this.peers = peers;
         this.sends = sends;
         this.receives = receives;
@@ -65,9 +81,34 @@ public final class EndpointHandle implements Endpoint {
         allowsConfined = DomainHandle.isSingleThreaded(domain.offer());
     }
 
-    /** Replaces the driver by what {@code change} makes of it, between two calls. Any thread may call this. */
-    public void splice(UnaryOperator<EndpointDriver> change) {
-        gate.visit(() -> driver = change.apply(driver()));
+    /** Takes on the hooks that it should have now, between two calls. Any thread may call this and the next three. */
+    public void rehook() {
+        gate.visit(() -> putOn(domain.hooks()));
+    }
+
+    /** Whether it is open, and runs on the provider or layer with this number. */
+    public boolean runsOn(long part) {
+        Supply.Binding current = binding;
+        return current != null && current.parts().contains(part);
+    }
+
+    /** Moves injected messages on, and returns whether closing would lose nothing. */
+    public boolean isDrained() {
+        AtomicBoolean idle = new AtomicBoolean();
+        gate.visit(() -> idle.set(!pushInjects() && (driver == null || driver.isIdle())));
+        return idle.get();
+    }
+
+    /** Fails what is outstanding and makes later calls throw, as do waits on a queue that no other endpoint uses. */
+    public void revoke(FabricException cause) {
+        gate.visit(() -> {
+            if (driver != null) {
+                cutLoose(cause);
+                Stream.of(sends, receives)
+                        .filter(queue -> domain.usersOf(queue).findAny().isEmpty())
+                        .forEach(queue -> queue.setAbandoned(cause.getMessage()));
+            }
+        });
     }
 
     @Override
@@ -142,6 +183,32 @@ public final class EndpointHandle implements Endpoint {
         gate.visit(() -> cutLoose(new FabricException(ErrorCode.CANCELLED, "the endpoint is closed")));
     }
 
+    Supply.@Nullable Binding binding() {
+        return binding;
+    }
+
+    /** Called inside the gate. */
+    void forget(long peer, boolean disconnect) {
+        driver().forget(peer, disconnect);
+    }
+
+    /** Called inside the gate. A hook that cannot attach is left out. */
+    void putOn(List<Hook> innermostFirst) {
+        EndpointDriver outermost = bare;
+        if (outermost == null || innermostFirst.equals(hooks)) {
+            return;
+        }
+        for (Hook hook : innermostFirst) {
+            try {
+                outermost = requireNonNull(hook.attach(outermost, domain.offer()));
+            } catch (RuntimeException | LinkageError e) {
+                LOG.log(Level.WARNING, "the hook {0} cannot attach to {1}: {2}", hook.name(), address, e.toString());
+            }
+        }
+        hooks = innermostFirst;
+        driver = outermost;
+    }
+
     boolean uses(Object resource) {
         return List.of(peers, sends, receives).contains(resource);
     }
@@ -149,12 +216,7 @@ public final class EndpointHandle implements Endpoint {
     /** Makes progress until the injected messages have left, or the linger time since {@code start} has passed. */
     void linger(long start) {
         AtomicBoolean unsent = new AtomicBoolean();
-        Runnable step = () -> {
-            if (driver != null && driver.hasUnsentInjects()) {
-                domain.scheduler().poll();
-            }
-            unsent.set(driver != null && driver.hasUnsentInjects());
-        };
+        Runnable step = () -> unsent.set(pushInjects());
         for (gate.visit(step); unsent.get() && System.nanoTime() - start < LINGER.toNanos(); gate.visit(step)) {
             LockSupport.parkNanos(LINGER_STEP_NANOS);
         }
@@ -165,11 +227,22 @@ public final class EndpointHandle implements Endpoint {
         EndpointDriver last = driver;
         if (last != null) {
             driver = null;
+            bare = null;
+            binding = null;
+            hooks = List.of();
             closure = cause.getMessage();
             domain.forget(this);
             last.close(cause);
             domain.scheduler().purgeChannels();
         }
+    }
+
+    /** Polls for a program that has no reason to, and returns whether injected messages are still here. */
+    private boolean pushInjects() {
+        if (driver != null && driver.hasUnsentInjects()) {
+            domain.scheduler().poll();
+        }
+        return driver != null && driver.hasUnsentInjects();
     }
 
     private boolean postSend(

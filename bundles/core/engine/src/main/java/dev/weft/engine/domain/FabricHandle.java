@@ -1,68 +1,67 @@
 package dev.weft.engine.domain;
 
 import dev.weft.api.Domain;
-import dev.weft.api.ErrorCode;
 import dev.weft.api.Fabric;
 import dev.weft.api.FabricException;
 import dev.weft.api.Offer;
-import dev.weft.spi.Provider;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The fabric that a program holds, and the only place where its handles refer to the provider. */
+/** The fabric that a program holds, and the registry's way to the endpoints in it. */
 public final class FabricHandle implements Fabric {
-    private final String providerName;
+    private final String provider;
+    private final Supply supply;
     private final Consumer<FabricHandle> onClose;
     private final Set<DomainHandle> domains = ConcurrentHashMap.newKeySet();
-    private @Nullable Provider provider;
-    private String closure = "";
+    private @Nullable String closure;
 
-    public FabricHandle(Provider provider, Consumer<FabricHandle> onClose) {
+    public FabricHandle(String provider, Supply supply, Consumer<FabricHandle> onClose) {
         this.provider = provider;
+        this.supply = supply;
         this.onClose = onClose;
-        providerName = provider.name();
     }
 
     @Override
     public synchronized Domain openDomain(Offer offer) {
-        if (!offer.provider().equals(providerName)) {
+        if (!offer.provider().equalsIgnoreCase(provider)) {
             throw new IllegalArgumentException(
-                    "the offer is from " + offer.provider() + ", but this fabric is " + providerName);
+                    "the offer is from " + offer.provider() + ", but this fabric is " + provider);
         }
-        DomainHandle domain = new DomainHandle(this, offer);
+        if (closure != null) {
+            throw new IllegalStateException(closure);
+        }
+        DomainHandle domain = new DomainHandle(supply, offer, domains::remove);
         domains.add(domain);
         return domain;
     }
 
-    /** Cuts the provider loose: what is outstanding fails, waiting threads wake, and later calls throw. */
-    public void revoke() {
-        String reason = "the provider " + providerName + " was uninstalled";
-        dropProvider(reason);
-        domains.forEach(domain -> domain.shutDown(new FabricException(ErrorCode.PROVIDER_GONE, reason)));
+    /** The name of the stack. */
+    public String provider() {
+        return provider;
+    }
+
+    /** The open endpoints, with any that was being opened when this was called. */
+    public List<EndpointHandle> endpoints() {
+        return domains.stream().flatMap(domain -> domain.endpoints().stream()).toList();
+    }
+
+    /** Ends this fabric for good: what is outstanding fails, waiting threads wake, and later calls throw. */
+    public void revoke(FabricException cause) {
+        refuseDomains(cause.getMessage());
+        domains.forEach(domain -> domain.shutDown(cause));
     }
 
     @Override
     public void close() {
-        dropProvider("the fabric is closed");
+        refuseDomains("the fabric is closed");
         domains.forEach(DomainHandle::close);
         onClose.accept(this);
     }
 
-    synchronized Provider provider() {
-        if (provider == null) {
-            throw new IllegalStateException(closure);
-        }
-        return provider;
-    }
-
-    void forget(DomainHandle domain) {
-        domains.remove(domain);
-    }
-
-    private synchronized void dropProvider(String reason) {
-        provider = null;
+    private synchronized void refuseDomains(String reason) {
         closure = reason;
     }
 }

@@ -5,7 +5,9 @@ import static dev.weft.engine.domain.DomainScheduler.FLUSH_WANTED;
 import static dev.weft.engine.domain.DomainScheduler.READY;
 import static dev.weft.engine.domain.DomainScheduler.TICK_DUE;
 
+import dev.weft.spi.Log;
 import dev.weft.spi.Scheduler;
+import dev.weft.spi.Threads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.locks.LockSupport;
@@ -15,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
  * not polling, it wakes a thread that waits or, if there are none and progress is automatic, does the work itself.
  */
 final class Watcher {
-    private static final Logger LOG = System.getLogger(Watcher.class.getName());
+    private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.DOMAIN);
     private static final long TICK_NANOS = Scheduler.TICK.toNanos();
 
     /** How often to look whether the program is still polling. */
@@ -32,8 +34,7 @@ final class Watcher {
     private final WatchedChannels channels;
     private final Sleepers sleepers;
     private final boolean automatic;
-    private final Thread thread =
-            Thread.ofPlatform().daemon().inheritInheritableThreadLocals(false).unstarted(this::run);
+    private final Thread thread = Threads.named("weft").newThread(this::run);
 
     private volatile boolean running = true;
     private volatile boolean brisk;
@@ -53,7 +54,7 @@ final class Watcher {
 
     void start(String name) {
         thread.setName(name);
-        thread.setContextClassLoader(null);
+
         thread.start();
     }
 

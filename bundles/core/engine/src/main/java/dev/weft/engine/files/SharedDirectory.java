@@ -1,5 +1,6 @@
 package dev.weft.engine.files;
 
+import dev.weft.spi.Log;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -31,20 +32,13 @@ import java.util.regex.Pattern;
  * containers, and a file lock is dropped when any part of its JVM closes the file.
  */
 public record SharedDirectory(Path path) {
-    /** The system property that names the folder. */
-    public static final String PROPERTY = "weft.shm.directory";
 
-    private static final Logger LOG = System.getLogger(SharedDirectory.class.getName());
+    private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.DOMAIN);
     private static final Pattern ENTRY = Pattern.compile("weft-(\\p{XDigit}{16})(\\.\\p{XDigit}{16})?");
     private static final HexFormat HEX = HexFormat.of();
 
     /** An owner's first entry is made an instant before its socket appears. */
     private static final Duration ORPHAN_AGE = Duration.ofMinutes(1);
-
-    public static SharedDirectory configured() {
-        return new SharedDirectory(
-                Path.of(System.getProperty(PROPERTY, "/dev/shm").strip()));
-    }
 
     public Path socket(long owner) {
         return path.resolve("weft-" + HEX.toHexDigits(owner));

@@ -1,5 +1,6 @@
 package dev.weft.cli.perf;
 
+import dev.weft.cli.Json;
 import java.io.Console;
 import java.util.Locale;
 import java.util.Optional;
@@ -86,9 +87,8 @@ final class Report {
         return line.toString();
     }
 
-    /** Every value here is an enum's name, or that of an installed provider, and so needs no escapes. */
     private static String text(String key, String value) {
-        return "\"" + key + "\":\"" + value + "\"";
+        return Json.of(key) + ":" + Json.of(value);
     }
 
     private static String time(double nanos) {

@@ -1,0 +1,156 @@
+package dev.weft.registry;
+
+import dev.weft.api.Address;
+import dev.weft.api.Explanation;
+import dev.weft.api.Hints;
+import dev.weft.api.Offer;
+import dev.weft.api.ParameterInfo;
+import dev.weft.api.ProviderInfo;
+import dev.weft.engine.domain.DomainParameters;
+import dev.weft.engine.domain.Supply;
+import dev.weft.registry.catalog.Catalog;
+import dev.weft.registry.catalog.Pins;
+import dev.weft.registry.catalog.ProviderFilter;
+import dev.weft.registry.catalog.Registration;
+import dev.weft.registry.discovery.Discovery;
+import dev.weft.registry.discovery.Watchdog;
+import dev.weft.spi.EndpointContext;
+import dev.weft.spi.EndpointDriver;
+import dev.weft.spi.EndpointSource;
+import dev.weft.spi.Hook;
+import dev.weft.spi.Layer;
+import dev.weft.spi.Log;
+import dev.weft.spi.Parameter;
+import dev.weft.spi.Provider;
+import dev.weft.spi.Settings;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The services that are registered at this moment, and the answers that follow from them and the parameters. */
+final class Inventory implements Supply {
+    private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.CORE);
+
+    private final Map<Long, Registration> registrations = new ConcurrentHashMap<>();
+    private final Configuration configuration;
+    private final Watchdog watchdog;
+
+    Inventory(Configuration configuration, Watchdog watchdog) {
+        this.configuration = configuration;
+        this.watchdog = watchdog;
+    }
+
+    void add(Registration registration) {
+        registrations.put(registration.id(), registration);
+    }
+
+    void remove(Registration registration) {
+        registrations.remove(registration.id());
+    }
+
+    List<Registration> registrations() {
+        return List.copyOf(registrations.values());
+    }
+
+    boolean isRegistered(String name) {
+        return registrations.values().stream().anyMatch(each -> each.name().equals(name) && each.refusal() == null);
+    }
+
+    List<ProviderInfo> installed() {
+        Catalog catalog = catalog();
+        ProviderFilter filter = configuration.filter();
+        return catalog.all().stream()
+                .map(each -> new ProviderInfo(
+                        each.name(), each.version().toString(), each.kind(), catalog.hiddenBecause(each, filter)))
+                .toList();
+    }
+
+    /** This works whatever their values are, since it is how a bad one is found. */
+    List<ParameterInfo> parameters() {
+        Stream<Parameter<?>> ofPlugins = new Catalog(registrations(), configuration.path(), new Pins(Map.of()))
+                .all().stream().flatMap(each -> each.parameters().stream());
+        Map<String, ParameterInfo> byName = new LinkedHashMap<>();
+        Stream.of(CoreParameters.ALL.stream(), DomainParameters.ALL.stream(), ofPlugins)
+                .flatMap(Function.identity())
+                .forEach(parameter ->
+                        byName.putIfAbsent(parameter.name(), settings().describe(parameter)));
+        return List.copyOf(byName.values());
+    }
+
+    Explanation explain(Hints hints) {
+        Catalog catalog = catalog();
+        ProviderFilter filter = configuration.filter();
+        Explanation found = watchdog.run(
+                List.of(hints.source(), hints.destination()),
+                configuration.patience(),
+                calls -> Discovery.explain(hints, catalog, filter, settings(), calls));
+        if (!found.offers().isEmpty()) {
+            configuration.reportUnknownNames(catalog);
+        }
+        found.refusals().forEach(refusal -> LOG.log(Level.DEBUG, "not offered: {0}", refusal));
+        return found;
+    }
+
+    /** A stack is opened by its top name, and each layer is given the stack beneath it. */
+    @Override
+    public Binding bind(Offer offer) {
+        String top = offer.provider()
+                .substring(offer.provider().lastIndexOf(';') + 1)
+                .toLowerCase(Locale.ROOT);
+        Registration provider = catalog()
+                .named(top)
+                .orElseThrow(() -> new IllegalStateException("the provider " + top + " was uninstalled"));
+        Offer core = offer.core();
+        if (provider.plugin() instanceof Layer layer && core != null) {
+            Binding beneath = bind(core);
+            Set<Long> parts = Stream.concat(beneath.parts().stream(), Stream.of(provider.id()))
+                    .collect(Collectors.toSet());
+            return new Binding(new Stacked(layer, beneath.source()), parts);
+        }
+        if (provider.plugin() instanceof Provider source) {
+            return new Binding(source, Set.of(provider.id()));
+        }
+        throw new IllegalStateException(top + " opens no endpoints by itself");
+    }
+
+    @Override
+    public List<Hook> hooks() {
+        return configuration.hooks(this::catalog);
+    }
+
+    @Override
+    public Settings settings() {
+        return configuration.settings();
+    }
+
+    private Catalog catalog() {
+        return configuration.catalog(registrations());
+    }
+
+    private record Stacked(Layer layer, EndpointSource core) implements EndpointSource {
+        @Override
+        public Address canonical(Address address) {
+            return core.canonical(address);
+        }
+
+        @Override
+        public @Nullable Path sharedDirectory(Settings settings) {
+            return core.sharedDirectory(settings);
+        }
+
+        @Override
+        public EndpointDriver openEndpoint(EndpointContext context) {
+            return layer.openEndpoint(context, core);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.weft.registry.lifecycle;
+
+import dev.weft.api.ErrorCode;
+import dev.weft.api.Fabric;
+import dev.weft.api.FabricException;
+import dev.weft.api.Offer;
+import dev.weft.engine.domain.EndpointHandle;
+import dev.weft.engine.domain.FabricHandle;
+import dev.weft.engine.domain.Supply;
+import dev.weft.spi.Log;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The open fabrics, and the endpoints in them. */
+public final class Fabrics {
+    private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.FABRIC);
+
+    private final Supply supply;
+    private final Set<FabricHandle> open = ConcurrentHashMap.newKeySet();
+
+    public Fabrics(Supply supply) {
+        this.supply = supply;
+    }
+
+    public synchronized Fabric open(Offer offer, Consumer<Fabric> onClose) {
+        try {
+            supply.bind(offer);
+        } catch (IllegalStateException e) {
+            throw new FabricException(ErrorCode.NO_DEVICE, "cannot open " + offer.provider() + ": " + e.getMessage());
+        }
+        FabricHandle fabric = new FabricHandle(offer.provider(), supply, closed -> {
+            open.remove(closed);
+            onClose.accept(closed);
+        });
+        open.add(fabric);
+        LOG.log(Level.DEBUG, "opened the fabric {0} of {1}", offer.fabric(), offer.provider());
+        return fabric;
+    }
+
+    /** Brings the hooks of every endpoint up to date. */
+    public void rehook() {
+        open.forEach(fabric -> fabric.endpoints().forEach(EndpointHandle::rehook));
+    }
+
+    boolean anyUses(String name) {
+        return using(name).findAny().isPresent();
+    }
+
+    List<EndpointHandle> endpointsOn(String name, long id) {
+        return using(name)
+                .flatMap(fabric -> fabric.endpoints().stream())
+                .filter(endpoint -> endpoint.runsOn(id))
+                .toList();
+    }
+
+    /** Ends the fabrics that need a provider, if no version of it is left. */
+    void revoke(String name, BooleanSupplier anyVersionLeft, FabricException cause) {
+        List<FabricHandle> ended;
+        synchronized (this) { // a fabric that is opened on a version that comes now must not be among them
+            ended = anyVersionLeft.getAsBoolean() ? List.of() : using(name).toList();
+            ended.forEach(open::remove);
+        }
+        ended.forEach(fabric -> fabric.revoke(cause));
+    }
+
+    private Stream<FabricHandle> using(String name) {
+        return open.stream().filter(fabric -> (";" + fabric.provider() + ";").contains(";" + name + ";"));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.weft.registry.negotiation;
+
+import dev.weft.api.AddressFormat;
+import dev.weft.api.ApiVersion;
+import dev.weft.api.Attributes;
+import dev.weft.api.Capability;
+import dev.weft.api.Hints;
+import dev.weft.api.Offer;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What passes through every layer unchanged: names, addresses and their format, and the reach of peers. */
+public final class Translation {
+    private Translation() {}
+
+    /** What a layer gives over the best core there could be. */
+    public static Attributes atBest(Attributes gives) {
+        return inherit(gives, null, Capabilities.REACH);
+    }
+
+    /** The hints for the core of a layer that has these needs. */
+    public static Hints down(Hints hints, Attributes needs) {
+        Attributes asked = hints.attributes();
+        Attributes beneath = inherit(needs, asked.addressFormat(), Capabilities.everyAsked(asked)).toBuilder()
+                .threading(Narrowing.first(needs.threading(), asked.threading()))
+                .progress(Narrowing.first(needs.progress(), asked.progress()))
+                .build();
+        return new Hints(
+                null,
+                null,
+                hints.apiVersion(),
+                hints.scope(),
+                hints.fabric(),
+                hints.domain(),
+                hints.source(),
+                hints.destination(),
+                beneath);
+    }
+
+    /** All that a layer can do over one offer of a core. */
+    public static Offer up(Offer core, Attributes gives) {
+        Attributes attributes = inherit(gives, core.attributes().addressFormat(), core.capabilities());
+        return new Offer(
+                "",
+                "",
+                ApiVersion.FIRST,
+                core.fabric(),
+                core.domain(),
+                core.localAddress(),
+                core.remoteAddress(),
+                attributes,
+                core.remark(),
+                core);
+    }
+
+    private static Attributes inherit(Attributes own, @Nullable AddressFormat format, Set<Capability> reach) {
+        return own.toBuilder()
+                .addressFormat(format)
+                .capabilities(Sets.either(
+                        Sets.without(own.capabilities(), Capabilities.REACH), Sets.both(reach, Capabilities.REACH)))
+                .build();
+    }
+}
