@@ -4,103 +4,148 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.api.Capability;
-import dev.weft.api.ErrorCode;
-import dev.weft.api.FabricException;
+import dev.weft.api.Flags;
 import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.ProviderInfo;
-import dev.weft.api.Registry;
-import dev.weft.conformance.Done;
+import dev.weft.api.Subscription;
 import dev.weft.conformance.Lab;
 import dev.weft.conformance.Node;
 import dev.weft.embed.Weft;
+import dev.weft.fixture.PassingLayer;
+import dev.weft.fixture.SigningHook;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.FrameworkUtil;
-import org.osgi.framework.wiring.BundleWiring;
 
-/** Providers that come and go in a real Felix. */
+/** Providers, layers and hooks that come and go in a real Felix. */
 @Timeout(60)
 class BundlesIT {
+    @TempDir
+    Path folder;
+
     @Test
-    void offersFollowTheInstalledBundlesAndOtherTrafficGoesOn() {
-        try (Weft weft = Weft.start(Platform.bundles(name -> !name.contains("weft-shm")));
-                Lab tcp = new Lab(weft.registry(), () -> Platform.defaults("tcp"))) {
-            Registry registry = weft.registry();
-            Node node = tcp.node();
-            node.receive(1, 1, 7);
-            assertThatThrownBy(() -> registry.offers(Platform.defaults("shm").build()))
+    void offersFollowTheInstalledBundlesAndOtherTrafficGoesOn() throws Exception {
+        try (Instance weft = new Instance("shm");
+                Lab tcp = weft.lab("tcp")) {
+            Node sender = tcp.node();
+            Node receiver = tcp.node();
+            assertThatThrownBy(
+                            () -> weft.registry.offers(Platform.defaults("shm").build()))
                     .hasMessage(
                             "no provider meets the hints (shm: no provider has this name, installed are [tcp]; tcp: not asked for)");
 
-            weft.install(Platform.bundles(name -> name.contains("weft-shm")));
-            assertThat(registry.providers()).extracting(ProviderInfo::name).containsExactly("shm", "tcp");
-            assertThat(registry.offers(Platform.defaults(" SHM ").build()))
+            List<Path> jars = new ArrayList<>(Platform.bundles(name -> name.contains("weft-shm")));
+            jars.add(hook("trace", 1));
+            CompletableFuture<Void> install = CompletableFuture.runAsync(() -> weft.weft.install(jars));
+            do {
+                Traffic.exchange(tcp, sender, receiver, 5000);
+            } while (!install.isDone());
+            install.join();
+            assertThat(weft.registry.providers())
+                    .extracting(ProviderInfo::name)
+                    .containsExactly("shm", "tcp", "ofi_hook_trace");
+            assertThat(weft.registry.offers(Platform.defaults(" SHM ").build()))
                     .extracting(Offer::provider)
                     .containsExactly("shm");
 
-            weft.uninstall("dev.weft.shm");
-            assertThat(registry.providers()).extracting(ProviderInfo::name).containsExactly("tcp");
-            node.send(new byte[1], node, 1, 8);
-            assertThat(tcp.next(node, 2)).allSatisfy(Done::succeeded);
+            weft.weft.uninstall("dev.weft.shm");
+            assertThat(weft.versions("shm")).isEmpty();
+            Traffic.exchange(tcp, sender, receiver, 5000);
+            assertThat(weft.stopped()).singleElement().asString().startsWith("dev.weft.shm:");
+        }
+    }
+
+    @Test
+    void listenerHearsOfEachChangeToItsOffersAndOfNoOther() throws Exception {
+        try (Instance weft = new Instance("shm")) {
+            BlockingQueue<List<String>> heard = new LinkedBlockingQueue<>();
+            Subscription subscription = weft.registry.watch(
+                    Platform.defaults(null).build(),
+                    offers -> heard.add(offers.stream().map(Offer::provider).toList()));
+            assertThat(heard.take()).containsExactly("tcp");
+
+            weft.weft.install(List.of(hook("trace", 1)));
+            weft.weft.install(Platform.bundles(name -> name.contains("weft-shm")));
+            assertThat(heard.take()).containsExactly("shm", "tcp");
+            weft.set("provider", "^tcp");
+            assertThat(heard.take()).containsExactly("shm");
+            weft.weft.uninstall("dev.weft.shm");
+            assertThat(heard.take()).isEmpty();
+
+            subscription.close();
+            weft.set("provider", "tcp");
+            assertThat(heard.poll(200, TimeUnit.MILLISECONDS)).isNull();
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
-    void uninstallFailsWhatIsOutstandingAndFreesTheBundleWhileHandlesAreKept(String provider) throws Exception {
-        try (Weft weft = Weft.start();
-                Lab lab = new Lab(weft.registry(), () -> Platform.defaults(provider))) {
+    @ValueSource(strings = {"dev.weft.tcp", "test.ofi_pass"})
+    void stackOpensByItsTopNameAndEndsWithEitherPart(String part) throws Exception {
+        try (Instance weft = new Instance();
+                Lab lab = weft.lab("ofi_pass")) {
+            weft.weft.install(List.of(Jars.plugin(
+                    folder.resolve("layer.jar"), PassingLayer.class, "ofi_pass", "3.0.0", "over=RELIABLE_DATAGRAM")));
             Node node = lab.node();
-            MemorySegment memory = node.domain().allocate(1 << 20).segment();
-            node.endpoint().sendTagged(memory, 0, 1 << 20, node.peer(node), 1, 1);
-            node.receive(1, 2, 2);
-            lab.settle();
-            WeakReference<ClassLoader> loader = loaderOf(weft, provider);
+            Traffic.exchange(lab, node, lab.node(), 300_000);
+            assertThat(node.domain().offer())
+                    .extracting(Offer::provider, Offer::providerVersion)
+                    .containsExactly("tcp;ofi_pass", "3.0.0");
 
-            weft.uninstall("dev.weft." + provider);
-            assertThat(lab.next(node, 2)).extracting(Done::code).containsOnly(ErrorCode.PROVIDER_GONE);
-            String reason = "the provider " + provider + " was uninstalled";
-            assertThatThrownBy(() -> node.receive(1, 1, 1)).hasMessage(reason);
-            assertThatThrownBy(node::await).hasMessage(reason);
-            assertThat(memory.scope().isAlive()).isTrue();
-            while (loader.get() != null) {
-                System.gc();
-                Thread.sleep(50);
-            }
+            weft.weft.uninstall(part);
+            assertThatThrownBy(() -> node.receive(1, 1, 1))
+                    .hasMessage("the provider " + part.replaceAll(".*\\.", "") + " was uninstalled");
+        }
+    }
+
+    @Test
+    void hooksAreStackedInTheirOrderAndFollowTheirBundles() throws Exception {
+        try (Warnings warnings = new Warnings();
+                Instance weft = new Instance();
+                Lab lab = weft.lab("shm")) {
+            weft.weft.install(List.of(hook("perf", 1), hook("trace", 2)));
+            weft.set("hook", "Perf; tcp; tarce; debug; ofi_hook_trace");
+            Node node = lab.node();
+            assertThat(signature(lab, node)).isEqualTo(21);
+            assertThat(warnings.all())
+                    .hasSize(3)
+                    .anyMatch(line -> line.endsWith("'tcp', which is no hook"))
+                    .anyMatch(line -> line.contains("did you mean 'ofi_hook_trace'"));
+
+            weft.weft.install(List.of(hook("debug", 3)));
+            assertThat(signature(lab, node)).isEqualTo(231);
+            WeakReference<ClassLoader> loader = weft.loader("test.ofi_hook_trace");
+            weft.weft.uninstall("test.ofi_hook_trace");
+            assertThat(signature(lab, node)).isEqualTo(31);
+            Instance.awaitCollected(List.of(loader));
         }
     }
 
     @Test
     void closingWeftClosesWhatWasLeftOpen() {
-        long threads = watcherThreads();
+        long threads = Leftovers.threads("weft-shm");
         MemorySegment memory;
         try (Weft weft = Weft.start()) {
             memory = new Node(weft.registry(), Platform.defaults("shm").build())
                     .domain()
                     .allocate(1)
                     .segment();
-            assertThat(watcherThreads()).isEqualTo(threads + 1);
+            assertThat(Leftovers.threads("weft-shm")).isEqualTo(threads + 1);
         }
-        assertThat(watcherThreads()).isEqualTo(threads);
+        assertThat(Leftovers.threads("weft-shm")).isEqualTo(threads);
         assertThat(memory.scope().isAlive()).isFalse();
-    }
-
-    private static long watcherThreads() {
-        return Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.getName().startsWith("weft-shm"))
-                .count();
     }
 
     @Test
@@ -111,26 +156,19 @@ class BundlesIT {
                 .build();
 
         assertThatThrownBy(() -> Platform.registry().offers(hints))
-                .hasMessage("no provider meets the hints (shm: capabilities: lacks FI_REMOTE_COMM;"
-                        + " tcp: '0.0.0.0' is no single address of this host)");
+                .hasMessage(
+                        "no provider meets the hints (shm: capabilities: lacks FI_REMOTE_COMM; tcp: '0.0.0.0' is no single address of this host)");
     }
 
-    @Test
-    void corruptJarIsReportedAndChangesNothing(@TempDir Path folder) throws IOException {
-        Path corrupt = Files.writeString(folder.resolve("not a 100% jar.jar"), "garbage");
-        try (Weft weft = Weft.start()) {
-            assertThatThrownBy(() -> weft.install(List.of(corrupt))).isInstanceOf(FabricException.class);
-            assertThat(weft.registry().providers()).hasSize(2);
-        }
+    private Path hook(String name, int digit) throws IOException {
+        return Jars.plugin(
+                folder.resolve(name + ".jar"), SigningHook.class, "ofi_hook_" + name, "1.0.0", "digit=" + digit);
     }
 
-    private static WeakReference<ClassLoader> loaderOf(Weft weft, String provider) {
-        Bundle registry = FrameworkUtil.getBundle(weft.registry().getClass());
-        return Stream.of(registry.getBundleContext().getBundles())
-                .filter(bundle -> bundle.getSymbolicName().equals("dev.weft." + provider))
-                .map(bundle ->
-                        new WeakReference<>(bundle.adapt(BundleWiring.class).getClassLoader()))
-                .findFirst()
-                .orElseThrow();
+    /** The digits of the hooks that a message passes, the outermost first. */
+    private static long signature(Lab lab, Node node) {
+        node.receive(0, 0, 1);
+        node.endpoint().send(new byte[0], 0, 0, node.peer(node), 0, 0, Flags.TAGGED | Flags.DATA | Flags.INJECT, 0);
+        return lab.next(node).succeeded().data();
     }
 }

@@ -2,10 +2,8 @@ package dev.weft.standalone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,8 +27,9 @@ class CommandIT {
     void verifiedRunPrintsOneJsonLine(
             String provider, String test, String size, String buffers, String threading, String progress)
             throws Exception {
-        Child.Exit exit = run("perf -p %s -t %s -S %s --buffers %s --threading %s --progress %s -I 3 --verify --json"
-                .formatted(provider, test, size, buffers, threading, progress));
+        Child.Exit exit =
+                Command.run("perf -p %s -t %s -S %s --buffers %s --threading %s --progress %s -I 3 --verify --json"
+                        .formatted(provider, test, size, buffers, threading, progress));
 
         assertThat(exit.status()).isZero();
         assertThat(exit.lines().getLast())
@@ -40,7 +39,7 @@ class CommandIT {
 
     @Test
     void steadyTrafficAllocatesNothing() throws Exception {
-        Child.Exit exit = run("perf -t stream -S 8,64k --buffers direct --duration 0.3 --json");
+        Child.Exit exit = Command.run("perf -t stream -S 8,64k --buffers direct --duration 0.3 --json");
 
         assertThat(exit.lines())
                 .filteredOn(line -> line.startsWith("{"))
@@ -63,9 +62,14 @@ class CommandIT {
             perf -S ,                        | names no size
             perf --listen 0 -S 8             | takes no other option
             dance                            | dance
+            info -c FI_TAGED                 | did you mean 'FI_TAGGED'?
+            info -t stream                   | is none of FI_EP_RDM
+            info -n fi_shm://1 -P 7          | takes no service
+            FI_PROVIDER_PIN=shm info         | FI_PROVIDER_PIN must be pairs
+            strerror x                       | is no error number
             """)
     void badInputGetsOneLine(String arguments, String cause) throws Exception {
-        Child.Exit exit = run(arguments);
+        Child.Exit exit = Command.run(arguments);
 
         assertThat(exit.status()).isNotZero();
         assertThat(exit.lines()).singleElement().asString().startsWith("weft: ").contains(cause);
@@ -73,9 +77,9 @@ class CommandIT {
 
     @Test
     void clientMeasuresAgainstAServer() throws Exception {
-        try (Child server = new Child(command("perf --listen 0"))) {
+        try (Child server = new Child(Command.of("perf --listen 0"))) {
             String address = server.readLine().replace("listening on ", "");
-            Child.Exit client = run("perf --connect " + address + " -p tcp -t latency -I 100");
+            Child.Exit client = Command.run("perf --connect " + address + " -p tcp -t latency -I 100");
 
             assertThat(address).startsWith("127.0.0.1:");
             assertThat(client.lines().getLast()).matches("tcp +latency +8 B .*");
@@ -85,8 +89,8 @@ class CommandIT {
 
     @Test
     void deathOfTheOtherSideIsAFailure() throws Exception {
-        try (Child server = new Child(command("perf --listen 0"));
-                Child client = new Child(command("perf -p shm -t stream --duration 60 --json --connect "
+        try (Child server = new Child(Command.of("perf --listen 0"));
+                Child client = new Child(Command.of("perf -p shm -t stream --duration 60 --json --connect "
                         + server.readLine().replace("listening on ", "")))) {
             Thread.sleep(2000);
             server.kill();
@@ -99,7 +103,7 @@ class CommandIT {
 
     @Test
     void missingJdkIsExplained(@TempDir Path empty) throws Exception {
-        ProcessBuilder command = command("perf");
+        ProcessBuilder command = Command.of("perf");
         command.environment().put("WEFT_JAVA_HOME", empty.toString());
         try (Child child = new Child(command)) {
             Child.Exit exit = child.finish();
@@ -115,18 +119,6 @@ class CommandIT {
         assertThat(example.find()).isTrue();
         Path source = Files.writeString(folder.resolve("Hello.java"), example.group(1));
 
-        assertThat(run("java " + source)).isEqualTo(new Child.Exit(List.of("hello"), 0));
-    }
-
-    private static Child.Exit run(String arguments) throws IOException, InterruptedException {
-        try (Child child = new Child(command(arguments))) {
-            return child.finish();
-        }
-    }
-
-    private static ProcessBuilder command(String arguments) {
-        List<String> words = new ArrayList<>(List.of(arguments.split(" ")));
-        words.addFirst(Platform.ROOT.resolve("weft").toString());
-        return new ProcessBuilder(words);
+        assertThat(Command.run("java " + source)).isEqualTo(new Child.Exit(List.of("hello"), 0));
     }
 }

@@ -19,6 +19,7 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
+import org.osgi.framework.wiring.FrameworkWiring;
 
 /**
  * An embedded Felix with Weft's bundles. It shares the program's own copy of the API, so no OSGi type is needed.
@@ -127,6 +128,10 @@ public final class Weft implements Installer, AutoCloseable {
                 storage.resolve("unused").toString(), // not ./load, whoever may own that
                 "felix.fileinstall.tmpdir",
                 storage.resolve("unused").toString(),
+                "felix.fileinstall.disableNio2",
+                "true",
+                "felix.fileinstall.noInitialDelay",
+                "true", // it cannot be stopped during that delay
                 "felix.fileinstall.poll",
                 Long.toString(Long.MAX_VALUE));
     }
@@ -139,6 +144,9 @@ public final class Weft implements Installer, AutoCloseable {
                     .installBundle(
                             "reference:file:" + jar.toAbsolutePath().toString().replace("%", "%25")));
         }
+        framework
+                .adapt(FrameworkWiring.class)
+                .resolveBundles(bundles); // before a provider folder's can take a fragment
         for (Bundle bundle : bundles) {
             if (bundle.getHeaders().get(Constants.FRAGMENT_HOST) == null
                     && !FILE_INSTALL.equals(bundle.getSymbolicName())) {

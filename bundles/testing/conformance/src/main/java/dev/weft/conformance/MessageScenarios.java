@@ -41,6 +41,25 @@ abstract class MessageScenarios extends Scenarios {
     }
 
     @Test
+    void removedPeerBecomesAStrangerAndItsNumberIsUsedAgain() {
+        long number = receiver.peer(sender);
+        receiver.send(new byte[1], sender, 1, 1);
+        lab.next(receiver).succeeded();
+        receiver.peers().remove(number);
+        assertThatThrownBy(() -> receiver.endpoint().send(new byte[1], 0, 1, number, 1))
+                .isInstanceOf(IllegalArgumentException.class);
+
+        Node other = lab.node();
+        assertThat(receiver.peer(other)).isEqualTo(number);
+        receiver.receive(1, 2, 2);
+        sender.send(new byte[1], receiver, 2, 3);
+        assertThat(lab.next(receiver).succeeded().peer()).isEqualTo(AddressVector.UNKNOWN);
+        other.receive(1, 4, 4);
+        receiver.send(new byte[1], other, 4, 5);
+        lab.next(other).succeeded();
+    }
+
+    @Test
     void tagAndDataTravelOnlyWithTheirFlags() {
         receiver.peer(sender);
         receiver.endpoint().receive(new byte[4], 0, 4, ANY, 1);

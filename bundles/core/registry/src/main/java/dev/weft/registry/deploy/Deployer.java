@@ -19,6 +19,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -45,6 +47,8 @@ import org.osgi.framework.wiring.FrameworkWiring;
  * only when the new one has proved to work. Callers hold this object's lock from the first step to the last.
  */
 public final class Deployer {
+    private static final int REFRESH_SECONDS = 2;
+
     private final BundleContext context;
     private final FrameworkWiring framework;
     private final Supplier<List<Registration>> plugins;
@@ -94,7 +98,7 @@ public final class Deployer {
      * @throws FabricException if it fails, has a plugin that is refused, or lacks one that its predecessors have
      */
     void start(Bundle bundle, Map<Bundle, Bundle> successors) {
-        if (bundle.getHeaders("").get(Constants.FRAGMENT_HOST) != null) {
+        if (isFragment(bundle)) {
             return;
         }
         ResolverHookFactory shunning = _ -> new Shunning(Set.copyOf(successors.keySet()));
@@ -136,13 +140,19 @@ public final class Deployer {
             }
             List<Bundle> unused = framework.getRemovalPendingBundles().stream()
                     .filter(pending -> framework.getDependencyClosure(List.of(pending)).stream()
-                            .allMatch(each -> each.getState() == Bundle.UNINSTALLED))
+                            .allMatch(each -> each.getState() == Bundle.UNINSTALLED || isFragment(each)))
                     .toList();
             if (!unused.isEmpty()) {
-                framework.refreshBundles(unused);
+                Semaphore refreshed = new Semaphore(0);
+                framework.refreshBundles(unused, _ -> refreshed.release());
+                // Their fragments are then free for another host. The wait is bounded since this may be the framework's
+                // own thread.
+                var _ = refreshed.tryAcquire(REFRESH_SECONDS, TimeUnit.SECONDS);
             }
         } catch (BundleException e) {
             throw new FabricException(ErrorCode.IO, "cannot uninstall: " + reason(e), e);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
         }
     }
 
@@ -155,6 +165,10 @@ public final class Deployer {
                                         revision -> revision.getDeclaredCapabilities(BundleRevision.HOST_NAMESPACE))
                                 .anyMatch(need::matches)))
                 .toList();
+    }
+
+    private static boolean isFragment(Bundle bundle) {
+        return bundle.getHeaders("").get(Constants.FRAGMENT_HOST) != null;
     }
 
     private static <T> Stream<T> declared(Bundle bundle, Function<BundleRevision, List<T>> part) {

@@ -60,7 +60,7 @@ final class FileInstallWatch implements ArtifactInstaller, AutoCloseable {
                         pid(folder),
                         FrameworkUtil.asDictionary(Map.of(
                                 "felix.fileinstall.dir",
-                                folder.getPath().replace("\\", "\\\\").replace("$", "\\$"),
+                                folder.getPath().replaceAll("[\\\\{}]", "\\\\$0"), // it expands ${...}
                                 "felix.fileinstall.filter",
                                 "(?i)[^.].*\\.jar",
                                 "felix.fileinstall.subdir.mode",

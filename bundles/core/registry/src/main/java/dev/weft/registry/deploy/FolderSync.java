@@ -46,13 +46,15 @@ final class FolderSync {
             reported.keySet().retainAll(jars);
             Map<Path, Bundle> staged = new LinkedHashMap<>();
             jars.stream().filter(jar -> !isCurrent(jar, current.get(jar))).forEach(jar -> stage(jar, current, staged));
-            List<Bundle> hosts = staged.values().stream()
-                    .flatMap(fragment -> deployer.hostsFor(fragment).stream())
-                    .toList();
-            // A running bundle takes on no fragment, so it is replaced by a copy of itself that does.
-            jars.stream()
-                    .filter(jar -> !staged.containsKey(jar) && hosts.contains(current.get(jar)))
-                    .forEach(jar -> stage(jar, current, staged));
+            // A host gets its fragments only as it starts, and shares none: so when one changes, all are replaced.
+            for (int count = -1; count != staged.size(); ) {
+                count = staged.size();
+                jars.stream()
+                        .filter(jar -> current.containsKey(jar) && !staged.containsKey(jar))
+                        .filter(jar -> staged.values().stream()
+                                .anyMatch(each -> belongTogether(each, requireNonNull(current.get(jar)))))
+                        .forEach(jar -> stage(jar, current, staged));
+            }
             start(staged, current);
             current.keySet().removeAll(jars);
             deployer.remove(current.values());
@@ -78,12 +80,22 @@ final class FolderSync {
                 deployer.start(bundle, successors);
                 reported.remove(jar);
             } catch (FabricException e) {
-                successors.values().remove(bundle);
-                deployer.remove(List.of(bundle));
+                List<Bundle> undone = staged.values().stream()
+                        .filter(each -> each.equals(bundle)
+                                || (successors.containsValue(each)
+                                        && deployer.hostsFor(each).contains(bundle)))
+                        .toList();
+                successors.values().removeAll(undone);
+                deployer.remove(undone);
                 report(jar, e);
             }
         });
         deployer.retire(successors);
+    }
+
+    private boolean belongTogether(Bundle one, Bundle other) {
+        return deployer.hostsFor(one).contains(other)
+                || deployer.hostsFor(other).contains(one);
     }
 
     private void report(Path jar, FabricException failure) {
