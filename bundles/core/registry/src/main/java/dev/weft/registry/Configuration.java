@@ -102,7 +102,7 @@ final class Configuration {
             return settings.get(parameter);
         } catch (FabricException e) {
             warnOnce(e.getMessage() + "; using the default");
-            return parameter.type().parser().apply(parameter.defaultValue());
+            return parameter.defaultValue();
         }
     }
 

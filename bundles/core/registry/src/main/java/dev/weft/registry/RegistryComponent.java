@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
 import org.osgi.framework.ServiceFactory;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
@@ -86,7 +87,9 @@ public final class RegistryComponent implements PluginTracker.Listener {
     public void went(Registration plugin, Bundle bundle) {
         inventory.remove(plugin);
         watchdog.release(plugin.id());
-        departures.went(plugin, bundle);
+        if (context.getBundle(Constants.SYSTEM_BUNDLE_LOCATION).getState() != Bundle.STOPPING) {
+            departures.went(plugin, bundle); // otherwise every fabric is about to be closed
+        }
         changed();
     }
 

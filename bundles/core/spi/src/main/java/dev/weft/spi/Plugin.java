@@ -6,11 +6,10 @@ import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * A {@link Provider}, {@link Layer} or {@link Hook}. Register it as an OSGi service under that interface; its version
- * is that of its bundle. The registry reads these three methods once.
+ * is that of its bundle.
  *
- * <p>Endpoints may outlive the service and even the bundle, as they do after an update. The registry keeps the bundle's
- * classes loaded for them, but not its other resources: read those before an endpoint is open, and free what endpoints
- * share when the last one closes.
+ * <p>Endpoints may outlive the service and even the bundle, as they do after an update. So free what
+ * endpoints share when the last one closes, and not when the component is deactivated.
  */
 @ConsumerType
 public interface Plugin {
@@ -26,4 +25,10 @@ public interface Plugin {
     default List<Parameter<?>> parameters() {
         return List.of();
     }
+
+    /**
+     * Called when the service goes while endpoints are open. The registry loads all the bundle's classes for them; this
+     * is the last chance to read anything else from it, such as a native library.
+     */
+    default void leaving() {}
 }

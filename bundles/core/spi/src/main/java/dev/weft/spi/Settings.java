@@ -45,7 +45,9 @@ public final class Settings {
     public <T> T get(Parameter<T> parameter) {
         Given given = find(parameter);
         try {
-            return parameter.type().parser().apply(given.value());
+            return given.source() == Source.DEFAULT
+                    ? parameter.defaultValue()
+                    : parameter.type().parser().apply(given.value());
         } catch (IllegalArgumentException _) {
             String reason =
                     cite(parameter) + " must be " + parameter.type().allowed() + ", not '" + given.value() + "'";
@@ -66,7 +68,7 @@ public final class Settings {
                 parameter.variable(),
                 parameter.type().allowed(),
                 parameter.help(),
-                parameter.defaultValue(),
+                parameter.defaultText(),
                 given.value(),
                 given.source(),
                 problem(parameter));
@@ -94,7 +96,7 @@ public final class Settings {
         }
         value = environment.get(variable);
         return value == null
-                ? new Given(Source.DEFAULT, variable, parameter.defaultValue())
+                ? new Given(Source.DEFAULT, variable, parameter.defaultText())
                 : Given.of(parameter, Source.ENVIRONMENT, variable, value);
     }
 
@@ -113,7 +115,7 @@ public final class Settings {
     private record Given(Source source, String key, String value) {
         static Given of(Parameter<?> parameter, Source source, String key, String raw) {
             String value = ParameterType.tidy(raw);
-            return new Given(source, key, value.isEmpty() ? parameter.defaultValue() : value);
+            return new Given(source, key, value.isEmpty() ? parameter.defaultText() : value);
         }
     }
 }

@@ -105,7 +105,7 @@ class SettingsTest {
     }
 
     private static <T> T read(ParameterType<T> type, String text) {
-        return Settings.of(Map.of("it", text)).get(new Parameter<>("it", type, "", ""));
+        return Settings.of(Map.of("it", text)).get(new Parameter<>("it", type, "0", ""));
     }
 
     private static Map<String, String> only(String key, String value) {

@@ -99,10 +99,15 @@ public final class ShmProvider implements Provider {
 
     @Override
     public EndpointDriver openEndpoint(EndpointContext context) {
-        ShmFragment.load();
+
         SharedDirectory directory = new SharedDirectory(sharedDirectory(context.settings()));
         return new Engine(
                 context, sink -> ShmTransport.open(directory, sink, context.scheduler(), context.sharedBlocks()));
+    }
+
+    @Override
+    public void leaving() {
+        ShmFragment.load();
     }
 
     private static FabricException declined(String reason) {

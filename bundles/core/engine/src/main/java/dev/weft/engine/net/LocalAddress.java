@@ -14,8 +14,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** An address of this host that an endpoint can listen on. */
-record LocalAddress(Device device, InetAddress address, int prefixLength) {
+/**
+ * An address of this host that an endpoint can listen on.
+ *
+ * @param network the name of its fabric, as libfabric gives it
+ */
+record LocalAddress(Device device, InetAddress address, String network) {
     /** Names and addresses come last, so that the order does not depend on how the system lists them. */
     static final Comparator<LocalAddress> BEST_FIRST = Comparator.comparing(
                     (LocalAddress local) -> local.device().kind())
@@ -24,6 +28,10 @@ record LocalAddress(Device device, InetAddress address, int prefixLength) {
             .thenComparing(local -> !local.device().defaultRoute())
             .thenComparing(local -> local.device().name())
             .thenComparing(local -> local.address().getAddress(), Arrays::compareUnsigned);
+
+    LocalAddress(Device device, InetAddress address, int prefixLength) {
+        this(device, address, network(address, prefixLength));
+    }
 
     /** The usable addresses of the interfaces that are up, the best first. */
     static List<LocalAddress> scan() throws IOException {
@@ -45,8 +53,7 @@ record LocalAddress(Device device, InetAddress address, int prefixLength) {
         return found.stream().sorted(BEST_FIRST).toList();
     }
 
-    /** The name of its fabric, as libfabric gives it. */
-    String network() {
+    private static String network(InetAddress address, int prefixLength) {
         byte[] bytes = address.getAddress();
         int kept = address.isLoopbackAddress() ? Byte.SIZE * bytes.length : prefixLength;
         for (int i = 0; i < bytes.length; i++) {
@@ -63,7 +70,7 @@ record LocalAddress(Device device, InetAddress address, int prefixLength) {
     Optional<LocalAddress> answeringFor(InetAddress wanted) {
         boolean answers = address.equals(wanted)
                 || (address.isLoopbackAddress() && wanted.isLoopbackAddress() && isOfFamily(wanted));
-        return answers ? Optional.of(new LocalAddress(device, wanted, prefixLength)) : Optional.empty();
+        return answers ? Optional.of(new LocalAddress(device, wanted, network)) : Optional.empty();
     }
 
     boolean canReach(InetAddress peer) {

@@ -3,6 +3,7 @@ package dev.weft.engine.net;
 import dev.weft.api.Address;
 import dev.weft.api.Place;
 import java.io.IOException;
+import java.net.Inet4Address;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -59,6 +60,9 @@ public final class SocketAddresses {
     /** Without a scope, and with the longest run of zeros left out, as RFC 5952 asks. */
     static String format(InetAddress host) {
         String text = host.getHostAddress();
+        if (host instanceof Inet4Address) {
+            return text;
+        }
         String full = text.contains("%") ? text.substring(0, text.indexOf('%')) : text;
         return ZERO_GROUPS
                 .matcher(full)

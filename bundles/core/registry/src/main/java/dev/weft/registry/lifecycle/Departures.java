@@ -1,10 +1,13 @@
 package dev.weft.registry.lifecycle;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.engine.domain.EndpointHandle;
 import dev.weft.registry.catalog.Registration;
 import dev.weft.spi.Log;
+import dev.weft.spi.Plugin;
 import dev.weft.spi.Threads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -71,7 +74,7 @@ public final class Departures implements SynchronousBundleListener, AutoCloseabl
             return;
         }
         if (!fabrics.endpointsOn(plugin.name(), plugin.id()).isEmpty()) {
-            loadAllClasses(bundle);
+            prepareToOutlive(requireNonNull(plugin.plugin()), bundle);
         }
         forgetUnused();
         synchronized (this) {
@@ -205,7 +208,12 @@ public final class Departures implements SynchronousBundleListener, AutoCloseabl
     }
 
     /** The framework closes a bundle's jar when it is uninstalled or updated, and endpoints load classes as they go. */
-    private static void loadAllClasses(Bundle bundle) {
+    private static void prepareToOutlive(Plugin plugin, Bundle bundle) {
+        try {
+            plugin.leaving();
+        } catch (RuntimeException | LinkageError e) {
+            LOG.log(Level.WARNING, "{0} failed as it left: {1}", bundle.getSymbolicName(), e.toString());
+        }
         BundleWiring wiring = bundle.adapt(BundleWiring.class);
         for (String entry : wiring.listResources(
                 "/", "*.class", BundleWiring.LISTRESOURCES_LOCAL | BundleWiring.LISTRESOURCES_RECURSE)) {

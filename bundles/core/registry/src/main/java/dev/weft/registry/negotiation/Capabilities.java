@@ -21,7 +21,6 @@ import dev.weft.api.Attributes;
 import dev.weft.api.Capability;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -39,7 +38,8 @@ final class Capabilities {
 
     /** Every secondary one, and of each other group those that were asked for or, if none was, all. */
     static Set<Capability> grant(Set<Capability> offered, Set<Capability> asked) {
-        Set<Capability> granted = new LinkedHashSet<>(offered);
+        Set<Capability> granted = EnumSet.noneOf(Capability.class);
+        granted.addAll(offered);
         for (Set<Capability> group : List.of(PRIMARY, MESSAGE_DIRECTIONS, ONE_SIDED_DIRECTIONS)) {
             if (!Collections.disjoint(asked, group)) {
                 granted.removeAll(Sets.without(group, asked));

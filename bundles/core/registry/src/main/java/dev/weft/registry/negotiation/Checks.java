@@ -141,13 +141,13 @@ public final class Checks {
         unless(asked == null || (offered != null && offered.compareTo(asked) <= 0), attribute, asked, offered);
     }
 
-    private <E> void has(String attribute, Set<E> asked, Set<E> offered) {
+    private <E extends Enum<E>> void has(String attribute, Set<E> asked, Set<E> offered) {
         if (!offered.containsAll(asked)) {
             found.add(Mismatch.lacking(attribute, Sets.without(asked, offered)));
         }
     }
 
-    private <E> void accepts(String attribute, Set<E> accepted, Set<E> required) {
+    private <E extends Enum<E>> void accepts(String attribute, Set<E> accepted, Set<E> required) {
         if (!accepted.containsAll(required)) {
             found.add(Mismatch.requiring(attribute, Sets.without(required, accepted)));
         }

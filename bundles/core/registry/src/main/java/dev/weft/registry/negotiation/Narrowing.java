@@ -8,8 +8,8 @@ import dev.weft.api.Hints;
 import dev.weft.api.Limit;
 import dev.weft.api.Limits;
 import dev.weft.api.Mode;
+import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +68,8 @@ public final class Narrowing {
     }
 
     private static Limits limits(Limits offered, Limits asked) {
-        Map<Limit, Long> granted = new HashMap<>(offered.values());
+        Map<Limit, Long> granted = new EnumMap<>(Limit.class);
+        granted.putAll(offered.values());
         asked.values().forEach((limit, value) -> {
             if (value > 0 && ADJUSTABLE.contains(limit)) {
                 granted.put(limit, value);

@@ -41,7 +41,7 @@ record Registrations(Set<RegistrationMode> granted, Set<Mode> modes, boolean agr
                     byOldRules(duties, offered.registrationModes().contains(BASIC), accepted);
             return new Registrations(outcome.granted, outcome.modes, sayable && outcome.agreed);
         }
-        if (Collections.disjoint(Capabilities.grant(offered, asked), Capabilities.AS_TARGET)) {
+        if (!duties.isEmpty() && Collections.disjoint(Capabilities.grant(offered, asked), Capabilities.AS_TARGET)) {
             duties = duties.contains(LOCAL) ? Sets.without(duties, FOR_TARGETS) : Set.of();
         }
         return new Registrations(duties, Set.of(), accepted.containsAll(duties));
@@ -51,8 +51,9 @@ record Registrations(Set<RegistrationMode> granted, Set<Mode> modes, boolean agr
             Set<RegistrationMode> duties, boolean hasBasic, Set<RegistrationMode> accepted) {
         boolean scalable = Collections.disjoint(duties, PART_OF_BASIC) && !accepted.contains(BASIC);
         boolean basic = hasBasic && !accepted.contains(SCALABLE);
-        Set<RegistrationMode> others = Sets.without(duties, PART_OF_BASIC);
-        boolean localAsMode = !accepted.contains(LOCAL) && others.remove(LOCAL);
+        boolean localAsMode = duties.contains(LOCAL) && !accepted.contains(LOCAL);
+        Set<RegistrationMode> others =
+                Sets.without(Sets.without(duties, PART_OF_BASIC), localAsMode ? Set.of(LOCAL) : Set.of());
         return new Registrations(
                 Sets.either(others, Set.of(scalable ? SCALABLE : BASIC)),
                 localAsMode ? Set.of(Mode.LOCAL_REGISTRATION) : Set.of(),

@@ -1,26 +1,35 @@
 package dev.weft.registry.negotiation;
 
-import java.util.LinkedHashSet;
+import java.util.EnumSet;
 import java.util.Set;
 
-/** Set algebra that keeps the order of its first operand. */
+/** Algebra on sets of constants. A result may be an operand itself, so nobody changes one. */
 final class Sets {
     private Sets() {}
 
-    static <E> Set<E> both(Set<E> these, Set<E> those) {
-        Set<E> result = new LinkedHashSet<>(these);
+    static <E extends Enum<E>> Set<E> both(Set<E> these, Set<E> those) {
+        if (these.isEmpty()) {
+            return these;
+        }
+        Set<E> result = EnumSet.copyOf(these);
         result.retainAll(those);
         return result;
     }
 
-    static <E> Set<E> either(Set<E> these, Set<E> those) {
-        Set<E> result = new LinkedHashSet<>(these);
+    static <E extends Enum<E>> Set<E> either(Set<E> these, Set<E> those) {
+        if (these.isEmpty() || those.isEmpty()) {
+            return orElse(these, those);
+        }
+        Set<E> result = EnumSet.copyOf(these);
         result.addAll(those);
         return result;
     }
 
-    static <E> Set<E> without(Set<E> these, Set<E> those) {
-        Set<E> result = new LinkedHashSet<>(these);
+    static <E extends Enum<E>> Set<E> without(Set<E> these, Set<E> those) {
+        if (these.isEmpty() || those.isEmpty()) {
+            return these;
+        }
+        Set<E> result = EnumSet.copyOf(these);
         result.removeAll(those);
         return result;
     }
