@@ -20,6 +20,9 @@
     <module>core/embed</module>
     <module>providers/shm</module>
     <module>providers/tcp</module>
+    <module>providers/udp</module>
+    <module>layers/rxm</module>
+    <module>layers/rxd</module>
     <module>tools/cli</module>
     <module>testing/conformance</module>
   </modules>

@@ -38,6 +38,9 @@
         <include>dev.weft:weft-registry</include>
         <include>dev.weft:weft-shm</include>
         <include>dev.weft:weft-tcp</include>
+        <include>dev.weft:weft-udp</include>
+        <include>dev.weft:weft-rxm</include>
+        <include>dev.weft:weft-rxd</include>
         <include>net.java.dev.jna:jna</include>
         <include>org.apache.felix:org.apache.felix.configadmin</include>
         <include>org.apache.felix:org.apache.felix.fileinstall</include>

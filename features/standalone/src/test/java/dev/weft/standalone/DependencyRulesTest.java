@@ -36,30 +36,35 @@ class DependencyRulesTest {
             "jdk.net",
             "org.osgi.service.component.annotations");
 
-    private static final Map<String, List<String>> MAY_USE = Map.of(
-            "api", List.of(),
-            "spi", List.of("dev.weft.api", "com.sun.jna"),
-            "engine", List.of("dev.weft.api", "dev.weft.spi"),
-            "registry",
+    private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
+            Map.entry("api", List.of()),
+            Map.entry("spi", List.of("dev.weft.api", "com.sun.jna")),
+            Map.entry("engine", List.of("dev.weft.api", "dev.weft.spi")),
+            Map.entry(
+                    "registry",
                     List.of(
                             "dev.weft.api",
                             "dev.weft.spi",
                             "dev.weft.engine.domain",
                             "org.osgi..",
                             "org.apache.felix.fileinstall",
-                            "com.sun.security.auth.module"),
-            "embed", List.of("dev.weft.api", "org.osgi..", "org.apache.felix.framework"),
-            "shm", PROVIDER,
-            "tcp", PROVIDER,
-            "cli",
+                            "com.sun.security.auth.module")),
+            Map.entry("embed", List.of("dev.weft.api", "org.osgi..", "org.apache.felix.framework..")),
+            Map.entry("shm", PROVIDER),
+            Map.entry("tcp", PROVIDER),
+            Map.entry("udp", PROVIDER),
+            Map.entry("rxm", PROVIDER),
+            Map.entry("rxd", PROVIDER),
+            Map.entry(
+                    "cli",
                     List.of(
                             "dev.weft.api",
                             "dev.weft.embed",
                             "picocli",
                             "com.google.gson",
                             "org.HdrHistogram",
-                            "com.sun.management"),
-            "conformance", List.of("dev.weft.api", "org.junit..", "org.assertj.."));
+                            "com.sun.management")),
+            Map.entry("conformance", List.of("dev.weft.api", "org.junit..", "org.assertj..")));
 
     static Set<String> bundles() {
         return PRODUCT.stream()

@@ -3,6 +3,7 @@ package dev.weft.standalone;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.api.Domain;
+import dev.weft.api.EndpointType;
 import dev.weft.api.Fabric;
 import dev.weft.api.Hints;
 import dev.weft.api.Offer;
@@ -148,12 +149,15 @@ class FiInfoIT {
     }
 
     private static List<String> opened(Registry registry, String stack) {
-        List<Offer> offers =
-                registry.explain(Hints.builder().provider(stack).build()).offers();
+        List<Offer> offers = registry.explain(
+                        Hints.builder().endpointType(null).provider(stack).build())
+                .offers();
         for (Offer offer : offers) {
             try (Fabric fabric = registry.openFabric(offer)) {
                 Domain domain = fabric.openDomain(offer);
-                domain.openEndpoint(domain.openAddressVector(), domain.openCompletionQueue());
+                if (offer.endpointType() != EndpointType.CONNECTED) {
+                    domain.openEndpoint(domain.openAddressVector(), domain.openCompletionQueue());
+                }
             }
         }
         return offers.stream()

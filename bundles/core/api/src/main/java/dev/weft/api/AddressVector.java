@@ -1,8 +1,9 @@
 package dev.weft.api;
 
+import java.util.Objects;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Gives each peer's address a small number for use in calls ({@code fid_av}, as a table). */
+/** Gives each peer's address a small number for use in calls ({@code fid_av}). It serves as a table and as a map. */
 @ProviderType
 public interface AddressVector extends AutoCloseable {
     /** As the source of a receive, any peer ({@code FI_ADDR_UNSPEC}). */
@@ -10,6 +11,11 @@ public interface AddressVector extends AutoCloseable {
 
     /** As the source of a completion, no peer of this vector ({@code FI_ADDR_NOTAVAIL}). */
     long UNKNOWN = -1;
+
+    /** The number for sending to one context of a peer's {@link ScalableEndpoint} ({@code fi_rx_addr}). */
+    static long receiveContext(long peer, int index) {
+        return (long) Objects.checkIndex(index, 1 << Short.SIZE) << Integer.SIZE | peer;
+    }
 
     /**
      * Adds a peer without contacting it ({@code fi_av_insert}). It gets the lowest number that is free, from 0

@@ -12,7 +12,7 @@ public interface Completion {
     /** The value given when the operation was posted. */
     long context();
 
-    /** {@link Flags#SEND} or {@link Flags#RECEIVE}, with the operation's other {@link Flags}. */
+    /** What kind of operation it was, such as {@link Flags#SEND}, with the {@link Flags} that describe its message. */
     int flags();
 
     /** The bytes sent, or put into the buffer of a receive. */
@@ -20,6 +20,9 @@ public interface Completion {
 
     /** The length as sent, which exceeds {@link #length} after {@link ErrorCode#TRUNCATED}. */
     long messageLength();
+
+    /** For {@link Flags#MULTI_RECEIVE}, how far from the start of what was posted the message lies. Otherwise 0. */
+    long offset();
 
     /** The sender's tag, or 0 for an untagged message. */
     long tag();

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * Sends to and receives from any peer, reliably and without visible connections ({@code fid_ep}).
+ * Sends and receives, in the way of its offer's {@link EndpointType} ({@code fid_ep}).
  *
  * {@snippet :
  * endpoint.receiveTagged(in, 0, in.length, AddressVector.ANY, 7, 0, 1);
@@ -16,9 +16,21 @@ import org.osgi.annotation.versioning.ProviderType;
  * neither read nor moved.
  *
  * <p>Messages from one peer are matched in the order they were sent. A large one may complete after a later small one.
+ * What the offer does not list throws {@link UnsupportedOperationException}.
  */
 @ProviderType
-public interface Endpoint extends TransmitContext, ReceiveContext, AutoCloseable {
+public interface Endpoint extends TransmitContext, ReceiveContext, RemoteMemory, AutoCloseable {
+    /** The number of the one peer of a connected endpoint. */
+    long CONNECTED_PEER = 0;
+
+    /** Starts receiving what is sent to a multicast address ({@code fi_join}). To send there, insert it as a peer. */
+    Subscription join(Address group);
+
+    /**
+     * Ends the connection of a connected endpoint ({@code fi_shutdown}). What is outstanding is cancelled, and the peer
+     * gets {@link Event.Ended} after all that has left this side.
+     */
+    void shutdown();
     /** What peers insert into their address vectors ({@code fi_getname}). */
     Address address();
 

@@ -32,7 +32,7 @@ public record Hints(
     /** The bound on {@link Limit#UNEXPECTED_BYTES} for hints that give none. */
     public static final long DEFAULT_UNEXPECTED_BYTES = 4 << 20;
 
-    /** Starts from any provider, thread-safe and with automatic progress. */
+    /** Starts from reliable datagrams on any provider, thread-safe and with automatic progress. */
     public static Builder builder() {
         return new Builder();
     }
@@ -65,8 +65,10 @@ public record Hints(
 
     /** Sets the components of {@link Hints} one by one. */
     public static final class Builder {
-        private final Attributes.Builder attributes =
-                Attributes.builder().threading(Threading.SAFE).progress(Progress.AUTOMATIC);
+        private final Attributes.Builder attributes = Attributes.builder()
+                .endpointType(EndpointType.RELIABLE_DATAGRAM)
+                .threading(Threading.SAFE)
+                .progress(Progress.AUTOMATIC);
         private @Nullable String provider;
         private @Nullable String providerVersion;
         private @Nullable ApiVersion apiVersion;

@@ -21,6 +21,10 @@ public enum Limit implements Symbolic {
     MESSAGE_SIZE("max_msg_size"),
     /** See {@link Mode#MESSAGE_PREFIX}. */
     MESSAGE_PREFIX_SIZE("msg_prefix_size"),
+    /** The most bytes of elements in one atomic. */
+    ATOMIC_SIZE("max_atomic_size"),
+    /** The most bytes that can go with a connect, an accept or a reject. */
+    CONNECTION_DATA_SIZE("cm_data_size"),
     /** How many an endpoint has, up to {@link #MOST_TRANSMIT_CONTEXTS}. */
     TRANSMIT_CONTEXTS("tx_ctx_cnt"),
     /** How many an endpoint has, up to {@link #MOST_RECEIVE_CONTEXTS}. */

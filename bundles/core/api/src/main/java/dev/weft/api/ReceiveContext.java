@@ -14,7 +14,8 @@ public interface ReceiveContext {
      * The general receive, which the others abbreviate ({@code fi_recvmsg}, {@code fi_trecvmsg}).
      *
      * @param ignore the bits of the tag that need not match
-     * @param flags {@link Flags#TAGGED} or {@link Flags#NONE}
+     * @param flags any of {@link Flags#TAGGED}, {@link Flags#COMPLETION}, {@link Flags#MULTI_RECEIVE}, {@link
+     *     Flags#PEEK}, {@link Flags#CLAIM} and {@link Flags#DISCARD}
      */
     boolean receive(
             MemorySegment buffer,
@@ -30,6 +31,9 @@ public interface ReceiveContext {
             ByteBuffer buffer, int offset, int length, long source, long tag, long ignore, int flags, long context);
 
     boolean receive(byte[] buffer, int offset, int length, long source, long tag, long ignore, int flags, long context);
+
+    /** Receives one message into the pieces ({@code fi_recvv}). */
+    boolean receive(BufferList pieces, long source, long tag, long ignore, int flags, long context);
 
     /** Receives an untagged message ({@code fi_recv}). */
     default boolean receive(MemorySegment buffer, long offset, long length, long source, long context) {

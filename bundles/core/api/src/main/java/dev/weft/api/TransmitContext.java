@@ -6,7 +6,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * The sending half of an {@link Endpoint}, whose rules apply. A send completes once the message has left this process,
- * which does not mean that the peer has received it.
+ * which does not mean that the peer has received it, unless its flags ask for more.
  */
 @ProviderType
 public interface TransmitContext {
@@ -15,7 +15,8 @@ public interface TransmitContext {
      *
      * @param tag used with {@link Flags#TAGGED}
      * @param data used with {@link Flags#DATA}
-     * @param flags any of those two and {@link Flags#INJECT}
+     * @param flags any of those two, {@link Flags#INJECT}, {@link Flags#COMPLETION}, {@link Flags#MORE}, {@link
+     *     Flags#FENCE} and a level such as {@link Flags#DELIVERY_COMPLETE}
      */
     boolean send(
             MemorySegment buffer, long offset, long length, long peer, long tag, long data, int flags, long context);
@@ -23,6 +24,9 @@ public interface TransmitContext {
     boolean send(ByteBuffer buffer, int offset, int length, long peer, long tag, long data, int flags, long context);
 
     boolean send(byte[] buffer, int offset, int length, long peer, long tag, long data, int flags, long context);
+
+    /** Sends the pieces as one message ({@code fi_sendv}). */
+    boolean send(BufferList pieces, long peer, long tag, long data, int flags, long context);
 
     /** Sends an untagged message ({@code fi_send}). */
     default boolean send(MemorySegment buffer, long offset, long length, long peer, long context) {

@@ -27,6 +27,11 @@ final class HeldMessage extends Inbound {
     private @Nullable Announcement announcement;
     private boolean arrived;
 
+    /** It has been withdrawn for a receive that is yet to be posted. */
+    private boolean claimed;
+
+    private @Nullable FabricException failure;
+
     /** The receive that matched while the bytes were still arriving. */
     private @Nullable Inbound target;
 
@@ -47,6 +52,8 @@ final class HeldMessage extends Inbound {
         this.data = data;
         this.announcement = announcement;
         arrived = false;
+        claimed = false;
+        failure = null;
         start(length);
     }
 
@@ -54,9 +61,22 @@ final class HeldMessage extends Inbound {
         return receive.accepts(requireNonNull(source).key, flags, tag);
     }
 
+    HeldMessage claim() {
+        claimed = true;
+        return this;
+    }
+
+    /** Ends a receive that only peeks. */
+    void describeTo(Receive peek, Matcher matcher) {
+        matcher.report(peek, source, flags, 0, tag, data, length(), null);
+    }
+
     void handTo(Receive receive) {
         Receive matched = receive.matched(requireNonNull(source), flags, tag, data, length());
-        if (announcement != null) {
+        if (failure != null) {
+            matched.fail(failure);
+            release();
+        } else if (announcement != null) {
             matched.fetch(announcement);
             release();
         } else if (arrived) {
@@ -115,6 +135,9 @@ final class HeldMessage extends Inbound {
     public void fail(FabricException cause) {
         if (target != null) {
             target.fail(cause);
+        } else if (claimed) {
+            failure = cause;
+            return;
         } else {
             owner.withdraw(this);
         }

@@ -48,20 +48,18 @@ final class HeldMessages {
         return message;
     }
 
-    /** Gives the receive the oldest message that it accepts, and returns whether there was one. */
-    boolean feed(Receive receive) {
+    @Nullable
+    HeldMessage oldestFor(Receive receive) {
         boolean exact = receive.ignore == 0;
         HashedQueues queues = !exact ? byArrival : receive.sourceKey == Peer.ANY_KEY ? byTag : bySourceAndTag;
-        int hash = exact ? HashedQueues.hash(receive.sourceKey, receive.kind, receive.tag) : HashedQueues.ONE_QUEUE;
+        int hash = exact ? HashedQueues.hash(receive.sourceKey, receive.flags, receive.tag) : HashedQueues.ONE_QUEUE;
         for (int id = queues.first(hash); id != HashedQueues.END; id = queues.next(id)) {
             HeldMessage message = pool.get(id);
             if (message.suits(receive)) {
-                withdraw(message);
-                message.handTo(receive);
-                return true;
+                return message;
             }
         }
-        return false;
+        return null;
     }
 
     /** Makes a message invisible to later receives. */

@@ -1,17 +1,31 @@
 package dev.weft.engine;
 
+import dev.weft.api.AtomicOperation;
+import dev.weft.api.AtomicType;
+import dev.weft.api.BufferList;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.spi.Buffers;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A message on its way out. */
+/**
+ * An operation on its way out: a message, unless {@link #kind} says otherwise. The cursor runs over the bytes that go
+ * with it: none for a read, and for an atomic its operands and then any compared values.
+ */
 public abstract non-sealed class Outbound extends Transfer {
     /** A transport's own memory, as {@link #read} fills it. */
     public interface Target {
         /** Copies from a buffer, as {@link Buffers#copy} would. */
         void write(int at, Object from, long fromOffset, int length);
+    }
+
+    /** What it asks of the peer. */
+    public enum Kind {
+        MESSAGE,
+        WRITE,
+        READ,
+        ATOMIC
     }
 
     private int flags;
@@ -34,6 +48,42 @@ public abstract non-sealed class Outbound extends Transfer {
         return data;
     }
 
+    public Kind kind() {
+        return Kind.MESSAGE;
+    }
+
+    /** Whether it may complete only when the peer has taken it in. One with a {@link #result} always waits for that. */
+    public boolean needsAcknowledgement() {
+        return false;
+    }
+
+    /** Where in the peer's region it starts. */
+    public long address() {
+        return 0;
+    }
+
+    public long key() {
+        return 0;
+    }
+
+    /** How many bytes of the peer's region it covers. */
+    public long extent() {
+        return length();
+    }
+
+    public AtomicOperation atomicOperation() {
+        throw new IllegalStateException("this is no atomic");
+    }
+
+    public AtomicType atomicType() {
+        throw new IllegalStateException("this is no atomic");
+    }
+
+    /** Where the answer to a read or a fetching atomic goes. Ending either that or this ends both. */
+    public @Nullable Inbound result() {
+        return null;
+    }
+
     /**
      * Copies the next bytes of the message.
      *
@@ -54,9 +104,13 @@ public abstract non-sealed class Outbound extends Transfer {
 
     /** The failure to report if the program has closed the buffer at the cursor, or else null. */
     public final @Nullable FabricException closedBuffer() {
-        return buffer() instanceof MemorySegment segment && !segment.scope().isAlive()
-                ? badBuffer(new IllegalStateException("its arena was closed"))
-                : null;
+        return isClosed(buffer()) ? badBuffer(new IllegalStateException("its arena was closed")) : null;
+    }
+
+    private static boolean isClosed(Object buffer) {
+        return buffer instanceof BufferList list
+                ? list.pieces().stream().anyMatch(Outbound::isClosed)
+                : buffer instanceof MemorySegment segment && !segment.scope().isAlive();
     }
 
     protected final void start(int flags, long tag, long data, long length) {

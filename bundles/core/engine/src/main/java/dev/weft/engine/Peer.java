@@ -2,6 +2,7 @@ package dev.weft.engine;
 
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
+import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /** Another endpoint. It belongs to the engine, so that it outlives any connection, and compares by identity. */
@@ -11,21 +12,41 @@ public final class Peer {
 
     private final Address address;
 
-    /** Unique in its endpoint, and known before the program gives the peer a number. */
+    /** What receives know it by, also before the program gives it a number. */
     final long key;
+
+    /** Keeps that key in use, where endpoints share their receives. */
+    final @Nullable Peer namesake;
 
     long number = AddressVector.UNKNOWN;
 
+    /** The way to it, once there is one. */
+    @Nullable
+    Route carrier;
+
+    /** The same, unless {@link Dispatcher} must see each operation. */
     @Nullable
     Route route;
 
-    int outstandingSends;
+    @Nullable
+    Route corked;
+
+    /** The operations that wait behind a fence. */
+    @Nullable
+    ArrayDeque<Operation> fenced;
+
+    /** The other contexts of its scalable endpoint that have been sent to, by index. */
+    @Nullable
+    Peer[] contexts = {};
+
+    int outstanding;
     long heldBytes;
     int fetches;
 
-    Peer(Address address, long key) {
+    Peer(Address address, long key, @Nullable Peer namesake) {
         this.address = address;
         this.key = key;
+        this.namesake = namesake;
     }
 
     public Address address() {

@@ -5,8 +5,11 @@ import dev.weft.api.AddressVector;
 import dev.weft.spi.AddressTable;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.WeakHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An endpoint's peers, by number and by address. */
@@ -19,7 +22,11 @@ final class Peers {
     private @Nullable Peer[] byNumber = new Peer[8];
     private long lastKey = Peer.ANY_KEY;
 
-    Peers(AddressTable addresses) {
+    /** Those of a shared receive context, whose keys these must have. */
+    private final @Nullable Peers namesakes;
+
+    Peers(AddressTable addresses, @Nullable Peers namesakes) {
+        this.namesakes = namesakes;
         this.addresses = addresses;
     }
 
@@ -31,33 +38,46 @@ final class Peers {
 
     Peer numbered(long number) {
         Peer peer = known(number);
-        return peer != null ? peer : lookUp(number);
+        if (peer != null) {
+            return peer;
+        }
+        return number >> Integer.SIZE > 0 ? context(number) : lookUp(number);
     }
 
     Peer at(Address address) {
         WeakReference<Peer> known = byAddress.get(address);
         Peer peer = known == null ? null : known.get();
         if (peer == null) {
-            peer = new Peer(new Address(address.text()), ++lastKey);
+            Peer namesake = namesakes == null ? null : namesakes.at(address);
+            peer = new Peer(new Address(address.text()), namesake == null ? ++lastKey : namesake.key, namesake);
             byAddress.remove(address);
             byAddress.put(peer.address(), new WeakReference<>(peer));
         }
         return peer;
     }
 
-    /** The peer's number, which the program may have given it since it first wrote. */
-    long numberOf(Peer peer) {
-        if (peer.number == AddressVector.UNKNOWN) {
-            peer.number = addresses.numberOf(peer.address());
-        }
-        return peer.number;
-    }
-
-    /** Takes its number from a peer, and returns that peer. */
-    Peer forget(long number) {
+    /** Takes its number from a peer, and returns that peer with its other contexts. */
+    List<Peer> forget(long number) {
         Peer peer = numbered(number);
         byNumber[(int) number] = null;
-        peer.number = AddressVector.UNKNOWN;
+        List<Peer> all = Stream.concat(Stream.of(peer), Stream.of(peer.contexts).filter(Objects::nonNull))
+                .toList();
+        all.forEach(each -> each.number = AddressVector.UNKNOWN);
+        peer.contexts = new Peer[0];
+        return all;
+    }
+
+    /** See {@link AddressVector#receiveContext}. */
+    private Peer context(long number) {
+        Peer first = numbered(Integer.toUnsignedLong((int) number));
+        int index = (int) (number >> Integer.SIZE);
+        Peer peer = index < first.contexts.length ? first.contexts[index] : null;
+        if (peer == null) {
+            peer = at(addresses.addressOf(number));
+            peer.number = number;
+            first.contexts = Arrays.copyOf(first.contexts, Math.max(first.contexts.length, index + 1));
+            first.contexts[index] = peer;
+        }
         return peer;
     }
 

@@ -1,5 +1,7 @@
 package dev.weft.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.Flags;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -33,7 +35,7 @@ final class PostedReceives {
     private int[] tails = new int[2];
     private int shift = Integer.SIZE - 1;
 
-    /** How many receives name a source or have a mask. While none does, a message needs one look-up. */
+    /** How many receives name a source, have a mask or take many messages. While none does, a message needs one look-up. */
     private int selective;
 
     private long posts;
@@ -46,12 +48,20 @@ final class PostedReceives {
     /** An unused receive, or null if the limit is reached. */
     @Nullable
     Receive allocate() {
-        if (firstUnused == END && !grow()) {
+        if (firstUnused == END && !grow(limit)) {
             return null;
         }
         Receive receive = receives[firstUnused];
         firstUnused = receive.next;
         return receive;
+    }
+
+    /** An unused receive for a part of a multi-receive buffer, which the limit does not count. */
+    Receive borrow() {
+        if (firstUnused == END) {
+            grow(Integer.MAX_VALUE);
+        }
+        return requireNonNull(allocate());
     }
 
     void release(Receive receive) {
@@ -77,14 +87,14 @@ final class PostedReceives {
         link(receive);
     }
 
-    /** Removes and returns the oldest receive that accepts this message. */
+    /** Returns the oldest receive that accepts this message, and removes it unless it takes many. */
     @Nullable
     Receive take(Peer sender, int flags, long tag) {
         int bucket = bucket(HashedQueues.hash(Peer.ANY_KEY, flags, tag));
         int first = heads[bucket];
         if (first != END && selective == 0) {
             Receive receive = receives[first];
-            if (receive.tag == tag && receive.kind == (flags & Flags.TAGGED)) {
+            if (receive.tag == tag && ((receive.flags ^ flags) & Flags.TAGGED) == 0) {
                 heads[bucket] = receive.next;
                 receive.order = 0;
                 return receive;
@@ -143,7 +153,7 @@ final class PostedReceives {
             match = older(match, first(bucket(HashedQueues.hash(senderKey, flags, tag)), senderKey, flags, tag));
             match = older(match, first(bucket(MASKED_HASH), senderKey, flags, tag));
         }
-        if (match != null) {
+        if (match != null && match.whole == null) {
             remove(match);
         }
         return match;
@@ -171,20 +181,20 @@ final class PostedReceives {
 
     private int bucketOf(Receive receive) {
         return bucket(
-                receive.ignore == 0 ? HashedQueues.hash(receive.sourceKey, receive.kind, receive.tag) : MASKED_HASH);
+                receive.ignore == 0 ? HashedQueues.hash(receive.sourceKey, receive.flags, receive.tag) : MASKED_HASH);
     }
 
     private int bucket(int hash) {
         return hash >>> shift;
     }
 
-    private boolean grow() {
+    private boolean grow(int limit) {
         int known = receives.length;
         if (known >= limit) {
             return false;
         }
         List<Receive> waiting = waiting(_ -> true);
-        int doubled = Math.max(8, 2 * known);
+        int doubled = Math.max(8, 2 * Integer.highestOneBit(known));
         receives = Arrays.copyOf(receives, Math.min(doubled, limit));
         for (int id = known; id < receives.length; id++) {
             receives[id] = factory.apply(id);
@@ -203,6 +213,6 @@ final class PostedReceives {
     }
 
     private static boolean isSelective(Receive receive) {
-        return (receive.sourceKey | receive.ignore) != 0;
+        return (receive.sourceKey | receive.ignore | (receive.flags & Flags.MULTI_RECEIVE)) != 0;
     }
 }

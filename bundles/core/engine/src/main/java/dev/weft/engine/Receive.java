@@ -10,15 +10,19 @@ import org.jspecify.annotations.Nullable;
 /** A program's receive: first the pattern that it waits for, then the place where the matching message goes. */
 final class Receive extends Inbound {
     final int id;
-    private final Receiver receiver;
+    private final Matcher matcher;
 
     long context;
     long sourceKey;
     long tag;
     long ignore;
 
-    /** {@link Flags#TAGGED} or 0. */
-    int kind;
+    /** As they were posted. */
+    int flags;
+
+    /** The multi-receive buffer that this is a part of. */
+    @Nullable
+    MultiReceive whole;
 
     /** Rises with each post, to tell which of two matching receives is older. It is 0 unless this one is waiting. */
     long order;
@@ -26,36 +30,38 @@ final class Receive extends Inbound {
     /** The id of the next receive in this one's bucket, or of the next unused one. */
     int next;
 
-    private @Nullable Object buffer;
-    private long start;
-    private long capacity;
+    @Nullable
+    Object buffer;
+
+    long start;
+    long capacity;
 
     private @Nullable Peer source;
     private boolean fetched;
-    private int flags;
+    private int messageFlags;
     private long data;
     private @Nullable FabricException spoilage;
 
-    Receive(int id, Receiver receiver) {
+    Receive(int id, Matcher matcher) {
         this.id = id;
-        this.receiver = receiver;
+        this.matcher = matcher;
     }
 
     void prepare(
-            Object buffer, long offset, long length, long sourceKey, long tag, long ignore, int kind, long context) {
+            Object buffer, long offset, long length, long sourceKey, long tag, long ignore, int flags, long context) {
         this.buffer = buffer;
         this.start = offset;
         this.capacity = length;
         this.sourceKey = sourceKey;
         this.tag = tag;
         this.ignore = ignore;
-        this.kind = kind;
+        this.flags = flags;
         this.context = context;
     }
 
     boolean accepts(long senderKey, int messageFlags, long messageTag) {
         return ((tag ^ messageTag) & ~ignore) == 0
-                && kind == (messageFlags & Flags.TAGGED)
+                && ((flags ^ messageFlags) & Flags.TAGGED) == 0
                 && (sourceKey == Peer.ANY_KEY || sourceKey == senderKey);
     }
 
@@ -74,7 +80,7 @@ final class Receive extends Inbound {
 
     Receive matched(Peer source, int flags, long tag, long data, long length) {
         this.source = source;
-        this.flags = flags;
+        messageFlags = flags;
         this.tag = tag;
         this.data = data;
         start(length);
@@ -117,6 +123,8 @@ final class Receive extends Inbound {
     public void complete() {
         if (spoilage != null) {
             fail(spoilage);
+        } else if ((flags & Flags.DISCARD) != 0) {
+            end(0, null);
         } else if (length() > capacity) {
             String reason = "a message of " + length() + " bytes was cut to the " + capacity + " of its receive";
             end(capacity, new FabricException(ErrorCode.TRUNCATED, reason));
@@ -135,7 +143,7 @@ final class Receive extends Inbound {
             fetched = false;
             requireNonNull(source).fetches--;
         }
-        receiver.report(this, source, flags, received, tag, data, length(), error);
+        matcher.report(this, source, messageFlags, received, tag, data, length(), error);
         source = null;
         spoilage = null;
     }

@@ -1,8 +1,9 @@
 package dev.weft.engine;
 
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** Carries messages to one peer, in the order of these calls. */
+/** Carries operations to one peer, in the order of these calls. */
 @ConsumerType
 public interface Route {
     /**
@@ -18,6 +19,22 @@ public interface Route {
         return false;
     }
 
-    /** Takes a message, to complete it once it has left this process, or to fail it. */
+    /**
+     * Takes an operation of a kind that the offer lists, to fail it or to complete it: once it has left this process or,
+     * if it needs that, once it is acknowledged or answered.
+     */
     void send(Outbound message);
+
+    /**
+     * Says that more is about to follow, so that what is taken from now on may wait for {@link #uncork}. That may run on
+     * any thread and after the route has ended, so only what has been copied may wait for it.
+     */
+    default void cork() {}
+
+    default void uncork() {}
+
+    /** The region with this key, entered, if it is mapped here and still open. */
+    default @Nullable Window enter(long key) {
+        return null;
+    }
 }

@@ -1,155 +1,182 @@
 package dev.weft.engine;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.weft.api.AtomicOperation;
+import dev.weft.api.AtomicType;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
-import dev.weft.spi.Buffers;
 import dev.weft.spi.CompletionSink;
+import dev.weft.spi.EndpointContext;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
-/** Accepts sends and reports how they ended. */
+/** Accepts sends, reads, writes and atomics, and reports how they ended. */
 final class Sender {
     static final int ENVELOPE_FLAGS = Flags.TAGGED | Flags.DATA;
-    private static final byte[] NOTHING = {};
+    static final int ACKNOWLEDGED = Flags.TRANSMIT_COMPLETE | Flags.DELIVERY_COMPLETE;
+
+    /** With none of these, an operation may take the shortest way. */
+    static final int UNUSUAL = ACKNOWLEDGED | Flags.MORE | Flags.FENCE;
+
+    private static final int UNREPORTED = UNUSUAL | Flags.INJECT_COMPLETE;
 
     private final CompletionSink completions;
-    private final ArrayDeque<Send> idle = new ArrayDeque<>();
+    private final Dispatcher dispatcher;
+    private final SharedTransmits places;
+    private final ArrayDeque<Operation> idle = new ArrayDeque<>();
     private final int sendsPerPeer;
-    private int made;
+    private int outstanding;
     private int unsentInjects;
 
-    Sender(CompletionSink completions, int sendsPerPeer) {
-        this.sendsPerPeer = sendsPerPeer;
-        this.completions = completions;
+    Sender(EndpointContext context, Dispatcher dispatcher) {
+        this.dispatcher = dispatcher;
+        completions = context.sends();
+        sendsPerPeer = context.offer().limits().sendsPerPeer();
+        places = context.sharing().transmit() instanceof SharedTransmits shared
+                ? shared
+                : new SharedTransmits(Integer.MAX_VALUE);
     }
 
-    boolean send(
-            Route route,
+    boolean send(Peer peer, Object buffer, long offset, long length, long tag, long data, int flags, long context) {
+        Route route = dispatcher.begin(peer, flags);
+        int envelope = flags & ENVELOPE_FLAGS;
+        boolean accepted = route != null
+                && (flags & ACKNOWLEDGED) == 0
+                && (route.trySendShort(buffer, offset, length, envelope, tag, data)
+                        || route.trySend(buffer, offset, length, envelope, tag, data));
+        if (accepted) {
+            done(peer.number, length, tag, data, flags | Flags.SEND, context);
+        } else if (hasRoom(peer)) {
+            Operation send = next();
+            send.carry(buffer, offset, length, tag, data, flags | Flags.SEND);
+            accepted = submit(send, route, peer, 0, 0, context);
+        }
+        dispatcher.end(peer, flags);
+        return accepted;
+    }
+
+    boolean access(
             Peer peer,
             Object buffer,
             long offset,
             long length,
-            long tag,
+            long address,
+            long key,
             long data,
             int flags,
             long context) {
-
-        if (!route.trySend(buffer, offset, length, flags & ENVELOPE_FLAGS, tag, data)) {
-            return enqueue(route, peer, buffer, offset, length, tag, data, flags, context);
+        if (!hasRoom(peer)) {
+            return false;
         }
-        left(peer.number, length, tag, data, flags, context);
-        return true;
+        Operation access = next();
+        boolean reads = (flags & Flags.READ) != 0;
+        access.carry(buffer, offset, reads ? 0 : length, 0, data, flags);
+        if (reads) {
+            access.expect(buffer, offset, length);
+        }
+        return submitRemote(access, peer, address, key, context);
     }
 
-    /** Ends a send that left within its call. */
-    void left(long peer, long length, long tag, long data, int flags, long context) {
-        if ((flags & Flags.INJECT) == 0) {
-            completions.add(context, flags | Flags.SEND, length, tag, data, peer);
+    boolean atomic(
+            Peer peer,
+            AtomicOperation operation,
+            AtomicType type,
+            int length,
+            MemorySegment operands,
+            long operandOffset,
+            @Nullable MemorySegment compared,
+            long comparedOffset,
+            @Nullable MemorySegment results,
+            long resultOffset,
+            long address,
+            long key,
+            int flags,
+            long context) {
+        if (!hasRoom(peer)) {
+            return false;
         }
+        Operation atomic = next();
+        atomic.carry(operation, type, length, operands, operandOffset, compared, comparedOffset, flags);
+        if (results != null) {
+            atomic.expect(results, resultOffset, length);
+        }
+        return submitRemote(atomic, peer, address, key, context);
+    }
+
+    /** Ends an operation that succeeded. */
+    void done(long peer, long length, long tag, long data, int flags, long context) {
+        if ((flags & (Flags.INJECT | Flags.COMPLETION)) != Flags.INJECT) {
+            completions.add(context, flags & ~UNREPORTED, length, tag, data, peer);
+        }
+    }
+
+    void ended(Operation operation, @Nullable FabricException error) {
+        Peer peer = operation.peer();
+        int flags = operation.posted();
+        if (error == null) {
+            done(peer.number, operation.extent(), operation.tag(), operation.data(), flags, operation.context());
+        } else {
+            completions.add(
+                    operation.context(),
+                    flags & ~UNREPORTED,
+                    0,
+                    operation.tag(),
+                    operation.data(),
+                    peer.number,
+                    0,
+                    operation.extent(),
+                    null,
+                    error);
+        }
+        count(peer, flags, -1);
+        idle.push(operation);
+        dispatcher.ended(peer);
     }
 
     boolean isIdle() {
-        return idle.size() == made;
+        return outstanding == 0;
     }
 
     boolean hasUnsentInjects() {
         return unsentInjects > 0;
     }
 
-    private boolean enqueue(
-            Route route,
-            Peer peer,
-            Object buffer,
-            long offset,
-            long length,
-            long tag,
-            long data,
-            int flags,
-            long context) {
-        if (peer.outstandingSends == sendsPerPeer) {
-            return false;
-        }
+    private boolean hasRoom(Peer peer) {
+        return peer.outstanding < sendsPerPeer && places.free > 0;
+    }
+
+    /** It stays among the idle until it is submitted, since copying a buffer into it may throw. */
+    private Operation next() {
         if (idle.isEmpty()) {
-            idle.push(new Send());
-            made++;
+            idle.push(new Operation(this));
         }
-        Send send = idle.pop();
-        send.accept(peer, buffer, offset, length, tag, data, flags, context);
-        route.send(send);
+        return idle.getFirst();
+    }
+
+    private boolean submitRemote(Operation operation, Peer peer, long address, long key, long context) {
+        int flags = operation.posted();
+        submit(operation, dispatcher.begin(peer, flags), peer, address, key, context);
+        dispatcher.end(peer, flags);
         return true;
     }
 
-    /** A send that could not leave within its call. */
-    private final class Send extends Outbound {
-        private @Nullable Peer peer;
-        private Object buffer = NOTHING;
-        private long start;
-        private long context;
-        private boolean injected;
-        private byte[] copy = NOTHING;
-
-        void accept(Peer peer, Object buffer, long offset, long length, long tag, long data, int flags, long context) {
-            injected = (flags & Flags.INJECT) != 0;
-            if (injected) {
-                if (copy.length < length) {
-                    copy = new byte[Integer.highestOneBit(2 * (int) length - 1)];
-                }
-                Buffers.copy(buffer, offset, copy, 0, length);
-                unsentInjects++;
-            }
-            this.buffer = injected ? copy : buffer;
-            this.start = injected ? 0 : offset;
-            this.peer = peer;
-            this.context = context;
-            peer.outstandingSends++;
-            start(flags & ENVELOPE_FLAGS, tag, data, length);
+    private boolean submit(
+            Operation operation, @Nullable Route route, Peer peer, long address, long key, long context) {
+        idle.removeFirstOccurrence(operation);
+        operation.aim(peer, address, key, context);
+        count(peer, operation.posted(), 1);
+        if (route != null) {
+            route.send(operation);
+        } else {
+            dispatcher.hold(operation);
         }
+        return true;
+    }
 
-        @Override
-        public Object buffer() {
-            return buffer;
-        }
-
-        @Override
-        public long offset() {
-            return start + position();
-        }
-
-        @Override
-        public long contiguous() {
-            return remaining();
-        }
-
-        @Override
-        public void complete() {
-            if (!injected) {
-                report(length());
-            }
-            release();
-        }
-
-        @Override
-        public void fail(FabricException cause) {
-            report(0);
-            completions.annotate(length(), null, cause);
-            release();
-        }
-
-        private void report(long sent) {
-            int flags = flags() | Flags.SEND | (injected ? Flags.INJECT : 0);
-            completions.add(context, flags, sent, tag(), data(), requireNonNull(peer).number);
-        }
-
-        private void release() {
-            requireNonNull(peer).outstandingSends--;
-            if (injected) {
-                unsentInjects--;
-            }
-            peer = null;
-            buffer = NOTHING;
-            idle.push(this);
-        }
+    private void count(Peer peer, int flags, int change) {
+        peer.outstanding += change;
+        outstanding += change;
+        places.free -= change;
+        unsentInjects += (flags & Flags.INJECT) != 0 ? change : 0;
     }
 }

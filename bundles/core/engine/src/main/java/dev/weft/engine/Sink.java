@@ -40,6 +40,10 @@ public interface Sink {
     /** Offers a message whose bytes stay with the sender until they are fetched, and returns whether it was taken. */
     boolean announce(Peer source, int flags, long tag, long data, long length, Announcement announcement);
 
-    /** Says that nothing more will come from this peer for now. The transport fails its own transfers. */
+    /** Where peers' reads, writes and atomics go. */
+    Target target();
+
+    /** Says that nothing more will come from this peer for now. The transport fails its own transfers. For a connected
+     * endpoint this is final. */
     void lost(Peer peer, FabricException cause);
 }

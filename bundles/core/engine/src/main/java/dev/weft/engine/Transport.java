@@ -1,6 +1,7 @@
 package dev.weft.engine;
 
 import dev.weft.api.Address;
+import dev.weft.api.Capability;
 import dev.weft.api.FabricException;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -18,7 +19,15 @@ public interface Transport {
     /** Closes the connections with a peer and fails their transfers. The sink need not be told. */
     void disconnect(Peer peer, FabricException cause);
 
-    /** Says that the sink may now take a message that it refused. */
+    /** Says that a peer has left the address vector, and so may no longer use the keys that the program picked. */
+    default void distrust(Peer peer) {}
+
+    /** For {@link Capability#MULTICAST}: joins or leaves a group. */
+    default void setMembership(Address group, boolean member) {
+        throw new UnsupportedOperationException("this transport has no multicast");
+    }
+
+    /** Says that the sink, or its target, may now take a message that it refused. */
     void resume();
 
     /** Fails every transfer that it holds with this cause, and frees everything. */

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.api.AddressVector;
 import dev.weft.api.Offer;
-import dev.weft.engine.domain.EndpointHandle;
+import dev.weft.engine.domain.DriverSlot;
 import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.Hook;
 import java.lang.reflect.InvocationHandler;
@@ -58,10 +58,10 @@ class LayerTest {
 
     @Test
     void driverCanBeWrappedAndUnwrappedUnderAnOpenEndpoint() {
-        EndpointHandle handle = (EndpointHandle) rig.endpoint;
+        DriverSlot handle = (DriverSlot) rig.endpoint;
         List<String> calls = new ArrayList<>();
 
-        handle.receive(new byte[1], 0, 1, AddressVector.ANY, 1);
+        rig.endpoint.receive(new byte[1], 0, 1, AddressVector.ANY, 1);
 
         rig.hooks = List.of(new Hook() {
             @Override
@@ -80,11 +80,11 @@ class LayerTest {
             }
         });
         handle.rehook();
-        handle.receive(new byte[1], 0, 1, AddressVector.ANY, 2);
+        rig.endpoint.receive(new byte[1], 0, 1, AddressVector.ANY, 2);
         rig.hooks = List.of();
         handle.rehook();
 
-        assertThat(List.of(handle.cancel(1), handle.cancel(2))).containsOnly(true);
+        assertThat(List.of(rig.endpoint.cancel(1), rig.endpoint.cancel(2))).containsOnly(true);
         assertThat(calls).containsExactly("receive");
     }
 }

@@ -80,6 +80,11 @@ final class ResumingLayer implements Transport, Sink {
     }
 
     @Override
+    public Target target() {
+        return above.target();
+    }
+
+    @Override
     public void lost(Peer peer, FabricException cause) {
         // The other wire still reaches the peer.
     }

@@ -66,7 +66,7 @@ final class Rig implements AutoCloseable {
         Offer offer = Offer.of(
                 "test",
                 "test",
-                Engine.attributes("TEST", AddressFormat.TEXT).toBuilder()
+                EngineAttributes.reliable("TEST", AddressFormat.TEXT).toBuilder()
                         .threading(Threading.DOMAIN)
                         .progress(Progress.MANUAL)
                         .limit(Limit.UNEXPECTED_BYTES, unexpectedBytes)

@@ -2,12 +2,14 @@ package dev.weft.spi;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.weft.api.BufferList;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies between buffers. Below the handles a buffer is an {@code Object} that is a {@code byte[]} or a {@link
- * MemorySegment}, because wrapping either would allocate.
+ * Copies between buffers. Below the handles a buffer is an {@code Object} that is a {@code byte[]}, a {@link
+ * MemorySegment} or a {@link BufferList}, because wrapping them would allocate.
  *
  * <p>A copy throws {@link IllegalStateException} if a segment is closed, {@link WrongThreadException} if it belongs to
  * another thread, and {@link InternalError} if it maps a file that was truncated.
@@ -24,7 +26,9 @@ public final class Buffers {
 
     /** Copies between any two buffers. */
     public static void copy(Object from, long fromOffset, Object to, long toOffset, long length) {
-        if (from instanceof byte[] source) {
+        if (from instanceof BufferList || to instanceof BufferList) {
+            copyPieces(from, fromOffset, to, toOffset, length);
+        } else if (from instanceof byte[] source) {
             if (to instanceof byte[] target) {
                 System.arraycopy(source, (int) fromOffset, target, (int) toOffset, (int) length);
             } else {
@@ -34,6 +38,24 @@ public final class Buffers {
             MemorySegment.copy((MemorySegment) from, JAVA_BYTE, fromOffset, target, (int) toOffset, (int) length);
         } else {
             MemorySegment.copy((MemorySegment) from, fromOffset, (MemorySegment) to, toOffset, length);
+        }
+    }
+
+    private static void copyPieces(Object from, long fromOffset, Object to, long toOffset, long length) {
+        boolean gathering = from instanceof BufferList;
+        List<MemorySegment> pieces = ((BufferList) (gathering ? from : to)).pieces();
+        long skip = gathering ? fromOffset : toOffset;
+        long done = 0;
+        for (int i = 0; done < length; i++) {
+            MemorySegment piece = pieces.get(i);
+            long count = Math.min(length - done, piece.byteSize() - skip);
+            if (count > 0 && gathering) {
+                copy(piece, skip, to, toOffset + done, count);
+            } else if (count > 0) {
+                copy(from, fromOffset + done, piece, skip, count);
+            }
+            done += Math.max(0, count);
+            skip = Math.max(0, skip - piece.byteSize());
         }
     }
 }

@@ -3,14 +3,40 @@ package dev.weft.spi;
 import dev.weft.api.Address;
 import dev.weft.api.Completion;
 import dev.weft.api.FabricException;
+import dev.weft.api.Flags;
 import org.jspecify.annotations.Nullable;
-import org.osgi.annotation.versioning.ProviderType;
+import org.osgi.annotation.versioning.ConsumerType;
 
-/** A completion queue as an endpoint writes it. It always has room: the handle refuses operations before it would not. */
-@ProviderType
+/**
+ * A completion queue as an endpoint writes it. It always takes a completion: the handle refuses operations before it
+ * would not. A driver gives an operation's {@link Flags#COMPLETION} and {@link #QUIET} back among its flags.
+ */
+@ConsumerType
 public interface CompletionSink {
+    /** A flag: unless the operation fails, it is only counted. */
+    int QUIET = 1 << 30;
+
+    /** A success with nothing more to say. */
     void add(long context, int flags, long length, long tag, long data, long peer);
 
-    /** Adds the rare parts of a {@link Completion} to the one that was added last. */
-    void annotate(long messageLength, @Nullable Address unknownSource, @Nullable FabricException error);
+    /** With every part of a {@link Completion}. */
+    void add(
+            long context,
+            int flags,
+            long length,
+            long tag,
+            long data,
+            long peer,
+            long offset,
+            long messageLength,
+            @Nullable Address unknownSource,
+            @Nullable FabricException error);
+
+    /** Whether there is room for a completion that a peer causes, and no post of this side has reserved. */
+    boolean hasRoom();
+
+    /** Whether peers' reads and writes are to be added too, with {@link #QUIET}. */
+    default boolean countsRemoteAccess() {
+        return false;
+    }
 }

@@ -1,36 +1,92 @@
 package dev.weft.spi;
 
 import dev.weft.api.Address;
+import dev.weft.api.AtomicOperation;
+import dev.weft.api.AtomicType;
 import dev.weft.api.FabricException;
+import dev.weft.api.Flags;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * What an endpoint's handle leads to: a hook, or the provider's endpoint. The handle has checked the buffer, the flags
- * and the inject size, and has zeroed a tag or data that the flags do not call for. Buffers are as in {@link Buffers}.
+ * and the sizes against the offer, and has zeroed a tag or data that the flags do not call for. Buffers are as in {@link
+ * Buffers}. A driver implements what its offer lists.
  */
 @ConsumerType
 public interface EndpointDriver {
     Address address();
 
-    boolean send(Object buffer, long offset, long length, long peer, long tag, long data, int flags, long context);
+    default boolean send(
+            Object buffer, long offset, long length, long peer, long tag, long data, int flags, long context) {
+        throw new UnsupportedOperationException("this endpoint does not send");
+    }
 
-    boolean receive(
-            Object buffer, long offset, long length, long source, long tag, long ignore, int flags, long context);
+    default boolean receive(
+            Object buffer, long offset, long length, long source, long tag, long ignore, int flags, long context) {
+        throw new UnsupportedOperationException("this endpoint does not receive");
+    }
 
-    boolean cancel(long context);
+    default boolean cancel(long context) {
+        return false;
+    }
+
+    /** A read or a write, as {@link Flags#READ} or {@link Flags#WRITE} says. */
+    default boolean access(
+            Object buffer,
+            long offset,
+            long length,
+            long peer,
+            long address,
+            long key,
+            long data,
+            int flags,
+            long context) {
+        throw new UnsupportedOperationException("this endpoint has no RMA");
+    }
+
+    /**
+     * An atomic over {@code length} bytes. Its flags have {@link Flags#ATOMIC}, with {@link Flags#READ} if there are
+     * results and {@link Flags#WRITE} if not.
+     */
+    default boolean atomic(
+            AtomicOperation operation,
+            AtomicType type,
+            int length,
+            MemorySegment operands,
+            long operandOffset,
+            @Nullable MemorySegment compared,
+            long comparedOffset,
+            @Nullable MemorySegment results,
+            long resultOffset,
+            long peer,
+            long address,
+            long key,
+            int flags,
+            long context) {
+        throw new UnsupportedOperationException("this endpoint has no atomics");
+    }
+
+    /** Joins or leaves a multicast group. */
+    default void setMembership(Address group, boolean member) {
+        throw new UnsupportedOperationException("this endpoint has no multicast");
+    }
 
     /**
      * Says that a number is about to leave the address vector.
      *
      * @param disconnect whether to close the connections with that peer, and cancel what is outstanding on them
      */
-    void forget(long peer, boolean disconnect);
+    default void forget(long peer, boolean disconnect) {}
 
     /** Whether no operation is outstanding and no message is held, so that closing would lose nothing. */
     boolean isIdle();
 
     /** Whether an injected message has yet to leave. Its sender cannot wait for that, so closing does. */
-    boolean hasUnsentInjects();
+    default boolean hasUnsentInjects() {
+        return false;
+    }
 
     /** Ends every outstanding operation with this cause and frees everything. */
     void close(FabricException cause);

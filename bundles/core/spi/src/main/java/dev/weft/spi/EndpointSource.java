@@ -1,7 +1,10 @@
 package dev.weft.spi;
 
 import dev.weft.api.Address;
+import dev.weft.api.Capability;
+import dev.weft.api.Offer;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -20,5 +23,26 @@ public interface EndpointSource {
         return null;
     }
 
+    /** For an offer of datagrams, reliable or not. */
     EndpointDriver openEndpoint(EndpointContext context);
+
+    /** For {@link Capability#NAMED_RECEIVE_CONTEXT}: the address of another context of the endpoint at {@code first}. */
+    default Address contextAddress(Address first, int index) {
+        throw new UnsupportedOperationException("this provider has no scalable endpoints");
+    }
+
+    /** Opens an endpoint at that address, whose peers see {@code first} as its source. */
+    default EndpointDriver openContext(EndpointContext context, Address first, int index) {
+        throw new UnsupportedOperationException("this provider has no scalable endpoints");
+    }
+
+    /** For an offer of connected endpoints: listens on its local address, and tells of callers during progress. */
+    default Listener listen(Offer offer, Settings settings, Scheduler scheduler, Consumer<Caller> onCall) {
+        throw new UnsupportedOperationException("this provider has no connected endpoints");
+    }
+
+    /** For such an offer: starts connecting to peer 0 of the context's addresses. It takes operations at once. */
+    default EndpointDriver connect(EndpointContext context, byte[] data, ConnectionObserver observer) {
+        throw new UnsupportedOperationException("this provider has no connected endpoints");
+    }
 }

@@ -8,6 +8,7 @@ import dev.weft.api.FabricException;
 import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.engine.Engine;
+import dev.weft.engine.EngineAttributes;
 import dev.weft.engine.files.Claim;
 import dev.weft.engine.files.SharedDirectory;
 import dev.weft.spi.EndpointContext;
@@ -38,7 +39,7 @@ public final class ShmProvider implements Provider {
             "Where shm endpoints meet. Containers that share this folder and a user can talk.");
 
     private static final Offer OFFER =
-            Offer.of(NAME, NAME, Engine.attributes("WEFT_SHM", AddressFormat.TEXT, Capability.LOCAL_PEERS));
+            Offer.of(NAME, NAME, EngineAttributes.reliable("WEFT_SHM", AddressFormat.TEXT, Capability.LOCAL_PEERS));
 
     static Address addressOf(long owner) {
         return new Address(SCHEME + HexFormat.of().toHexDigits(owner));

@@ -8,6 +8,7 @@ import dev.weft.api.Attributes;
 import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.engine.Engine;
+import dev.weft.engine.EngineAttributes;
 import dev.weft.engine.net.SocketAddresses;
 import dev.weft.engine.net.SocketOffers;
 import dev.weft.spi.EndpointContext;
@@ -24,7 +25,7 @@ import org.osgi.service.component.annotations.Component;
 public final class TcpProvider implements Provider {
     static final String NAME = "tcp";
 
-    private static final Attributes ATTRIBUTES = Engine.attributes("XNET", AddressFormat.IP);
+    private static final Attributes ATTRIBUTES = EngineAttributes.reliable("XNET", AddressFormat.IP);
 
     private final SocketOffers offers = new SocketOffers(TcpParameters.INTERFACES);
 

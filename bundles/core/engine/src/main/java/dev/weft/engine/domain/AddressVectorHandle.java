@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
+import dev.weft.api.Limit;
+import dev.weft.engine.files.SharedList;
 import dev.weft.spi.AddressTable;
 import dev.weft.spi.Settings;
 import java.util.ArrayList;
@@ -24,7 +26,15 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
     private final Map<Address, Integer> numbers;
     private final BitSet freed = new BitSet();
 
-    AddressVectorHandle(DomainHandle domain, Settings settings) {
+    /** What other processes read, or what this one does. */
+    private @Nullable SharedList shared;
+
+    private final boolean readOnly;
+
+    AddressVectorHandle(DomainHandle domain, @Nullable SharedList shared) {
+        Settings settings = domain.supply().settings();
+        this.shared = shared;
+        readOnly = shared != null && !shared.isWritable();
         this.domain = domain;
         disconnects = settings.get(DomainParameters.REMOVE_CLEANUP);
         int expected = Math.clamp(settings.get(DomainParameters.UNIVERSE_SIZE), 0, MOST_RESERVED);
@@ -35,14 +45,22 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
     @Override
     public long insert(Address address) {
         Address canonical = domain.canonical(address); // outside the gate, since it may look up a name
-        return call(() -> numbers.computeIfAbsent(canonical, this::place));
+        return call(() -> {
+            if (readOnly) {
+                throw new IllegalStateException("only the maker of a shared address vector inserts into it");
+            }
+            return numbers.computeIfAbsent(canonical, this::place);
+        });
     }
 
     @Override
     public void remove(long peer) {
         call(() -> {
-            Address address = addressOf(peer);
-            domain.usersOf(this).forEach(endpoint -> endpoint.forget(peer, disconnects));
+            if (shared != null) {
+                throw new UnsupportedOperationException("no peer can be removed from a shared address vector");
+            }
+            Address address = plainAddressOf(peer);
+            domain.usersOf(this).forEach(endpoint -> endpoint.driver().forget(peer, disconnects));
             addresses.set((int) peer, null);
             freed.set((int) peer);
             return requireNonNull(numbers.remove(address));
@@ -56,11 +74,33 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
 
     @Override
     public void close() {
-        domain.gate().visit(() -> domain.release(this, "address vector"));
+        domain.gate().visit(() -> {
+            domain.release(this, "address vector");
+            stopSharing();
+        });
+    }
+
+    /** Called inside the gate. */
+    void stopSharing() {
+        if (shared != null) {
+            shared.close();
+            shared = null;
+        }
     }
 
     @Override
     public Address addressOf(long peer) {
+        long index = peer >> Integer.SIZE;
+        if (index <= 0 || index >= domain.offer().limits().get(Limit.MOST_RECEIVE_CONTEXTS)) {
+            return plainAddressOf(peer);
+        }
+        return domain.source().contextAddress(plainAddressOf(Integer.toUnsignedLong((int) peer)), (int) index);
+    }
+
+    private Address plainAddressOf(long peer) {
+        if (peer >= addresses.size()) {
+            catchUp();
+        }
         Address address = peer < 0 || peer >= addresses.size() ? null : addresses.get((int) peer);
         if (address == null) {
             throw new IllegalArgumentException(
@@ -71,11 +111,23 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
 
     @Override
     public long numberOf(Address address) {
+        if (readOnly && !numbers.containsKey(address)) {
+            catchUp();
+        }
         Integer number = numbers.get(address);
         return number == null ? UNKNOWN : number;
     }
 
+    private void catchUp() {
+        if (readOnly && shared != null) {
+            shared.readMore().forEach(line -> numbers.computeIfAbsent(new Address(line), this::place));
+        }
+    }
+
     private int place(Address address) {
+        if (shared != null && !readOnly) {
+            shared.append(address.text());
+        }
         int number = freed.nextSetBit(0);
         if (number < 0) {
             addresses.add(address);

@@ -9,10 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One slot of a completion queue, which handlers read in place. */
 final class CompletionEntry implements Completion {
-    private record Note(
-            long messageLength,
-            @Nullable Address unknownSource,
-            @Nullable FabricException error) {}
 
     private long context;
     private int flags;
@@ -20,7 +16,13 @@ final class CompletionEntry implements Completion {
     private long tag;
     private long data;
     private long peer;
-    private @Nullable Note note;
+    /** Whether the fields below apply. Most completions never touch them. */
+    private boolean annotated;
+
+    private long offset;
+    private long messageLength;
+    private @Nullable Address unknownSource;
+    private @Nullable FabricException error;
 
     static CompletionEntry[] array(int count) {
         return Stream.generate(CompletionEntry::new).limit(count).toArray(CompletionEntry[]::new);
@@ -35,8 +37,12 @@ final class CompletionEntry implements Completion {
         this.peer = peer;
     }
 
-    void annotate(long messageLength, @Nullable Address unknownSource, @Nullable FabricException error) {
-        note = new Note(messageLength, unknownSource, error);
+    void annotate(long offset, long messageLength, @Nullable Address unknownSource, @Nullable FabricException error) {
+        annotated = true;
+        this.offset = offset;
+        this.messageLength = messageLength;
+        this.unknownSource = unknownSource;
+        this.error = error;
     }
 
     /** Hands this over for the one time that it is read, and leaves it clean for {@link #set}. */
@@ -44,8 +50,9 @@ final class CompletionEntry implements Completion {
         try {
             handler.onCompletion(this);
         } finally {
-            if (note != null) {
-                note = null;
+            if (annotated) {
+                annotate(0, 0, null, null);
+                annotated = false;
             }
         }
     }
@@ -67,7 +74,12 @@ final class CompletionEntry implements Completion {
 
     @Override
     public long messageLength() {
-        return note == null ? length : note.messageLength();
+        return annotated ? messageLength : length;
+    }
+
+    @Override
+    public long offset() {
+        return offset;
     }
 
     @Override
@@ -87,11 +99,17 @@ final class CompletionEntry implements Completion {
 
     @Override
     public @Nullable Address unknownSource() {
-        return note == null ? null : note.unknownSource();
+        return unknownSource;
     }
 
     @Override
     public @Nullable FabricException error() {
-        return note == null ? null : note.error();
+        return error;
+    }
+
+    @Override
+    public String toString() {
+        return "context " + context + ", " + length + " bytes, tag " + tag + ", peer " + peer
+                + (error == null ? "" : ": " + error.getMessage());
     }
 }

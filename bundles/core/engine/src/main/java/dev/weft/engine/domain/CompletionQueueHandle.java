@@ -10,26 +10,17 @@ import dev.weft.spi.CompletionSink;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A ring of completions that grows. They are added and claimed inside the gate, but handed over outside it, so that no
  * handler can hold up the domain. The reader's release of {@code reading} pairs with the next claim's acquire.
  */
-final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
+final class CompletionQueueHandle extends Waitable<CompletionHandler> implements CompletionQueue, CompletionSink {
     private static final VarHandle READING = Fields.handle(MethodHandles.lookup(), "reading", boolean.class);
 
     /** A reader wakes nobody when it finishes, so a thread that waits for its turn looks again this often. */
     private static final long TURN_NANOS = 1_000_000;
-
-    private final DomainHandle domain;
-    private final Gate gate;
-    private final DomainScheduler scheduler;
-    private final AtomicInteger signals = new AtomicInteger();
-    private volatile int signalsHeard;
 
     private CompletionEntry[] entries = CompletionEntry.array(64);
 
@@ -42,16 +33,8 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
     @SuppressWarnings("UnusedVariable") // through READING
     private boolean reading;
 
-    private boolean awaited;
-    private boolean closed;
-
-    /** Why a wait would be in vain: the last endpoint that used this queue was revoked. */
-    private @Nullable String abandoned;
-
     CompletionQueueHandle(DomainHandle domain) {
-        this.domain = domain;
-        gate = domain.gate();
-        scheduler = domain.scheduler();
+        super(domain, "completion queue");
     }
 
     @Override
@@ -82,49 +65,21 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
 
     @Override
     public int await(CompletionHandler handler, Duration timeout) throws InterruptedException {
-        long patience = TimeUnit.NANOSECONDS.convert(timeout);
-        long start = System.nanoTime();
-        long lastWork = start;
-        int signalsBefore = signalsHeard;
-        while (true) {
-            int busyRounds = scheduler.busyRounds;
-            int count = poll(handler);
-            if (signals.get() != signalsBefore) {
-                signalsHeard = signals.get();
-                return count;
-            } else if (count > 0) {
-                return count;
-            }
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
-            long now = System.nanoTime();
-            if (now - start >= patience) {
-                return 0;
-            } else if (scheduler.busyRounds != busyRounds) {
-                lastWork = now;
-            } else if (now - lastWork >= DomainScheduler.SPIN_NANOS) {
-                sleep(patience - (now - start), signalsBefore);
-            }
-        }
+        return waitFor(handler, timeout);
     }
 
     @Override
-    public void signal() {
-        signals.incrementAndGet();
-        scheduler.sleepers().wake();
+    int attempt(CompletionHandler handler) {
+        return poll(handler);
     }
 
     @Override
-    public void close() {
-        gate.visit(() -> {
-            domain.release(this, "completion queue");
-            markClosed();
-        });
+    long longestSleep(CompletionHandler handler) {
+        return (boolean) READING.getAcquire(this) ? TURN_NANOS : head != tail ? 0 : Long.MAX_VALUE;
     }
 
-    /** Whether a new operation may be accepted. */
-    boolean hasRoom() {
+    @Override
+    public boolean hasRoom() {
         return tail - claimed < BACKLOG_LIMIT;
     }
 
@@ -134,31 +89,23 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
             makeRoom();
         }
         at(entries, tail++).set(context, flags, length, tag, data, peer);
-        if (awaited) {
-            awaited = false;
-            scheduler.sleepers().wake();
-        }
+        wake();
     }
 
     @Override
-    public void annotate(long messageLength, @Nullable Address unknownSource, @Nullable FabricException error) {
-        at(entries, tail - 1).annotate(messageLength, unknownSource, error);
-    }
-
-    void setAbandoned(@Nullable String reason) {
-        abandoned = reason;
-        scheduler.sleepers().wake();
-    }
-
-    void markClosed() {
-        closed = true;
-        scheduler.sleepers().wake();
-    }
-
-    private void checkOpen() {
-        if (closed) {
-            throw new IllegalStateException("the completion queue is closed");
-        }
+    public void add(
+            long context,
+            int flags,
+            long length,
+            long tag,
+            long data,
+            long peer,
+            long offset,
+            long messageLength,
+            @Nullable Address unknownSource,
+            @Nullable FabricException error) {
+        add(context, flags, length, tag, data, peer);
+        at(entries, tail - 1).annotate(offset, messageLength, unknownSource, error);
     }
 
     private static CompletionEntry at(CompletionEntry[] ring, long position) {
@@ -190,33 +137,5 @@ final class CompletionQueueHandle implements CompletionQueue, CompletionSink {
             }
             entries = larger;
         }
-    }
-
-    private void sleep(long nanos, int signalsBefore) {
-        gate.enter();
-        try {
-            checkOpen();
-            if ((boolean) READING.getAcquire(this)) {
-                nanos = Math.min(nanos, TURN_NANOS);
-            } else if (head != tail) {
-                return;
-            } else if (abandoned != null) {
-                throw new IllegalStateException(abandoned);
-            } else {
-                domain.checkUsable();
-            }
-            if (!scheduler.arm()) {
-                return;
-            }
-            awaited = true;
-            scheduler.sleepers().add();
-        } finally {
-            gate.exit();
-        }
-        // What the watcher or a signal did before this thread was listed woke nobody.
-        if (signals.get() == signalsBefore && scheduler.signals() == DomainScheduler.ARMED) {
-            LockSupport.parkNanos(this, nanos);
-        }
-        scheduler.sleepers().remove();
     }
 }

@@ -29,6 +29,7 @@ final class DomainAllocator implements SharedBlocks {
 
     private final Gate gate;
     private final @Nullable Path directory;
+    private final RegionTable regions;
 
     /** Changed under this object's lock, and read inside the gate. */
     private final Map<MemorySegment.Scope, Allocation> allocations = new ConcurrentHashMap<>();
@@ -37,7 +38,8 @@ final class DomainAllocator implements SharedBlocks {
     private boolean closed;
 
     /** @param directory where the files go, or null for private memory */
-    DomainAllocator(Gate gate, @Nullable Path directory) {
+    DomainAllocator(Gate gate, @Nullable Path directory, RegionTable regions) {
+        this.regions = regions;
         this.gate = gate;
         this.directory = directory;
     }
@@ -113,7 +115,10 @@ final class DomainAllocator implements SharedBlocks {
     private void closePatiently(Arena arena) {
         for (int attempt = 1; arena.scope().isAlive(); attempt++) {
             try {
-                gate.visit(arena::close);
+                gate.visit(() -> {
+                    regions.closeWithin(arena.scope());
+                    arena.close();
+                });
             } catch (IllegalStateException e) {
                 if (attempt == CLOSE_ATTEMPTS) {
                     throw e;

@@ -4,25 +4,42 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
+import dev.weft.api.Capability;
 import dev.weft.api.CompletionQueue;
+import dev.weft.api.ConnectionRequest;
+import dev.weft.api.Counter;
 import dev.weft.api.Domain;
 import dev.weft.api.DomainMemory;
 import dev.weft.api.Endpoint;
+import dev.weft.api.EndpointOptions;
 import dev.weft.api.ErrorCode;
+import dev.weft.api.EventQueue;
 import dev.weft.api.FabricException;
+import dev.weft.api.MemoryRegion;
 import dev.weft.api.Offer;
+import dev.weft.api.PassiveEndpoint;
 import dev.weft.api.Progress;
+import dev.weft.api.RegionOptions;
+import dev.weft.api.ScalableEndpoint;
+import dev.weft.api.SharedReceiveContext;
+import dev.weft.api.SharedTransmitContext;
 import dev.weft.api.Threading;
-import dev.weft.spi.EndpointContext;
-import dev.weft.spi.EndpointDriver;
+import dev.weft.engine.files.SharedDirectory;
+import dev.weft.engine.files.SharedList;
+import dev.weft.spi.EndpointSource;
 import dev.weft.spi.Hook;
+import dev.weft.spi.SharedBlocks;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +50,14 @@ final class DomainHandle implements Domain {
     private final Offer offer;
     private final Gate gate;
     private final DomainScheduler scheduler;
+    private final @Nullable Path sharedDirectory;
     private final DomainAllocator allocator;
+    private final RegionTable regions = new RegionTable();
+    private final EndpointOpener opener;
+    private final Set<DriverSlot> endpoints = ConcurrentHashMap.newKeySet();
 
-    private final Set<EndpointHandle> endpoints = new CopyOnWriteArraySet<>();
-
-    /** The open address vectors and completion queues. */
-    private final Set<Object> resources = new HashSet<>();
+    /** The open address vectors, queues, counters and shared contexts. */
+    private final Set<Object> resources = Collections.newSetFromMap(new IdentityHashMap<>());
 
     /** Why nothing new can be opened, once that is so. */
     private volatile @Nullable String closure;
@@ -48,7 +67,9 @@ final class DomainHandle implements Domain {
         this.onClose = onClose;
         this.offer = offer;
         gate = new Gate(isSingleThreaded(offer) && Membarrier.AVAILABLE);
-        allocator = new DomainAllocator(gate, supply.bind(offer).source().sharedDirectory(supply.settings()));
+        sharedDirectory = supply.bind(offer).source().sharedDirectory(supply.settings());
+        allocator = new DomainAllocator(gate, sharedDirectory, regions);
+        opener = new EndpointOpener(this);
         scheduler = new DomainScheduler(gate, offer.progress());
         scheduler.start("weft-" + offer.provider() + "-" + offer.domain());
     }
@@ -64,7 +85,17 @@ final class DomainHandle implements Domain {
 
     @Override
     public AddressVector openAddressVector() {
-        return adopt(new AddressVectorHandle(this, supply.settings()));
+        return adopt(new AddressVectorHandle(this, null));
+    }
+
+    @Override
+    public AddressVector createSharedAddressVector(String name) {
+        return share(directory -> SharedList.create(directory, name));
+    }
+
+    @Override
+    public AddressVector openSharedAddressVector(String name) {
+        return share(directory -> SharedList.open(directory, name));
     }
 
     @Override
@@ -73,27 +104,53 @@ final class DomainHandle implements Domain {
     }
 
     @Override
-    public Endpoint openEndpoint(AddressVector peers, CompletionQueue sends, CompletionQueue receives) {
-        return gate.call(() -> {
-            checkUsable();
-            checkOwns(peers, "address vector");
-            checkOwns(sends, "completion queue");
-            checkOwns(receives, "completion queue");
-            AddressVectorHandle vector = (AddressVectorHandle) peers;
-            CompletionQueueHandle sent = (CompletionQueueHandle) sends;
-            CompletionQueueHandle received = (CompletionQueueHandle) receives;
-            Supply.Binding binding = supply.bind(offer);
-            List<Hook> hooks = hooks();
-            EndpointDriver driver = binding.source()
-                    .openEndpoint(new EndpointContext(
-                            offer, supply.settings(), vector, sent, received, scheduler, allocator));
-            EndpointHandle endpoint = new EndpointHandle(this, binding, driver, vector, sent, received);
-            endpoint.putOn(hooks);
-            sent.setAbandoned(null);
-            received.setAbandoned(null);
-            endpoints.add(endpoint);
-            return endpoint;
-        });
+    public Counter openCounter() {
+        return adopt(new CounterHandle(this));
+    }
+
+    @Override
+    public EventQueue openEventQueue() {
+        return adopt(new EventQueueHandle(this));
+    }
+
+    @Override
+    public Endpoint openEndpoint(EndpointOptions options) {
+        return opener.open(options);
+    }
+
+    @Override
+    public ScalableEndpoint openScalableEndpoint(List<EndpointOptions> contexts) {
+        return opener.openScalable(contexts);
+    }
+
+    @Override
+    public SharedTransmitContext openSharedTransmitContext() {
+        return opener.openSharedTransmit();
+    }
+
+    @Override
+    public SharedReceiveContext openSharedReceiveContext(EndpointOptions options) {
+        return opener.openSharedReceive(options);
+    }
+
+    @Override
+    public PassiveEndpoint listen(EventQueue events) {
+        return opener.listen(events);
+    }
+
+    @Override
+    public Endpoint connect(Address peer, byte[] data, EndpointOptions options) {
+        return opener.connect(peer, data, options);
+    }
+
+    @Override
+    public Endpoint accept(ConnectionRequest request, byte[] data, EndpointOptions options) {
+        return opener.accept(request, data, options);
+    }
+
+    @Override
+    public MemoryRegion register(MemorySegment memory, RegionOptions options) {
+        return RegionHandle.open(this, memory, options);
     }
 
     @Override
@@ -106,11 +163,7 @@ final class DomainHandle implements Domain {
     public void close() {
         shutDown(new FabricException(ErrorCode.CANCELLED, "the domain is closed"));
         gate.visit(() -> {
-            for (Object resource : resources) {
-                if (resource instanceof CompletionQueueHandle queue) {
-                    queue.markClosed();
-                }
-            }
+            resources(Waitable.class).forEach(each -> each.markClosed());
             resources.clear();
         });
         allocator.close();
@@ -124,6 +177,7 @@ final class DomainHandle implements Domain {
         gate.visit(() -> {
             closure = cause.getMessage();
             endpoints.forEach(endpoint -> endpoint.cutLoose(cause));
+            resources(AddressVectorHandle.class).forEach(AddressVectorHandle::stopSharing);
             scheduler.sleepers().wake();
         });
         scheduler.stop();
@@ -138,29 +192,41 @@ final class DomainHandle implements Domain {
         return scheduler;
     }
 
-    List<Hook> hooks() {
-        return supply.hooks();
+    Supply supply() {
+        return supply;
     }
 
-    List<EndpointHandle> endpoints() {
-        List<EndpointHandle> open = new ArrayList<>();
+    SharedBlocks sharedBlocks() {
+        return allocator;
+    }
+
+    RegionTable regions() {
+        return regions;
+    }
+
+    List<DriverSlot> endpoints() {
+        List<DriverSlot> open = new ArrayList<>();
         gate.visit(() -> open.addAll(endpoints));
         return open;
     }
 
-    /** An open endpoint's provider reads addresses too, so that this works while no version of it is installed. */
     Address canonical(Address address) {
         checkUsable();
-        Supply.Binding binding = endpoints.stream()
-                .map(EndpointHandle::binding)
-                .filter(Objects::nonNull)
-                .findAny()
-                .orElseGet(() -> supply.bind(offer));
-        return binding.source().canonical(address);
+        return source().canonical(address);
     }
 
-    /** The endpoints that use an address vector or a completion queue. */
-    Stream<EndpointHandle> usersOf(Object resource) {
+    /** What reads addresses: an open endpoint's provider if possible, which works while no version is installed. */
+    EndpointSource source() {
+        return endpoints.stream()
+                .map(DriverSlot::binding)
+                .filter(Objects::nonNull)
+                .findAny()
+                .orElseGet(() -> supply.bind(offer))
+                .source();
+    }
+
+    /** The endpoints that use a queue or the like. */
+    Stream<DriverSlot> usersOf(Object resource) {
         return endpoints.stream().filter(endpoint -> endpoint.uses(resource));
     }
 
@@ -184,15 +250,38 @@ final class DomainHandle implements Domain {
         resources.remove(resource);
     }
 
-    void forget(EndpointHandle endpoint) {
+    /** Called inside the gate. */
+    <T extends DriverSlot> T enlist(T endpoint, List<Hook> hooks) {
+        endpoint.putOn(hooks);
+        endpoint.waitables().forEach(each -> each.setAbandoned(null));
+        endpoints.add(endpoint);
+        return endpoint;
+    }
+
+    void forget(DriverSlot endpoint) {
         endpoints.remove(endpoint);
     }
 
-    private <T> T adopt(T resource) {
+    <T> T adopt(T resource) {
         return gate.call(() -> {
             checkUsable();
             resources.add(resource);
             return resource;
         });
+    }
+
+    private AddressVector share(Function<SharedDirectory, SharedList> opening) {
+        CallRules.require(offer, Capability.SHARED_ADDRESS_VECTOR);
+        SharedList list = opening.apply(new SharedDirectory(requireNonNull(sharedDirectory)));
+        try {
+            return adopt(new AddressVectorHandle(this, list));
+        } catch (RuntimeException e) {
+            list.close();
+            throw e;
+        }
+    }
+
+    private <T> Stream<T> resources(Class<T> type) {
+        return resources.stream().filter(type::isInstance).map(type::cast);
     }
 }

@@ -44,7 +44,7 @@ public final class FabricHandle implements Fabric {
     }
 
     /** The open endpoints, with any that was being opened when this was called. */
-    public List<EndpointHandle> endpoints() {
+    public List<DriverSlot> endpoints() {
         return domains.stream().flatMap(domain -> domain.endpoints().stream()).toList();
     }
 

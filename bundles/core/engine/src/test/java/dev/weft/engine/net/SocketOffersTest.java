@@ -10,7 +10,7 @@ import dev.weft.api.AddressFormat;
 import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.Place;
-import dev.weft.engine.Engine;
+import dev.weft.engine.EngineAttributes;
 import dev.weft.spi.NameFilter;
 import dev.weft.spi.Parameter;
 import dev.weft.spi.ParameterType;
@@ -169,7 +169,7 @@ class SocketOffersTest {
         return new SocketOffers(INTERFACES)
                 .list(
                         ranked,
-                        Engine.attributes("TEST", AddressFormat.IP),
+                        EngineAttributes.reliable("TEST", AddressFormat.IP),
                         hints.build(),
                         Settings.of(Map.of("tcp.iface", interfaces)));
     }

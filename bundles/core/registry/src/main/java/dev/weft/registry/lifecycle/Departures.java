@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
-import dev.weft.engine.domain.EndpointHandle;
+import dev.weft.engine.domain.DriverSlot;
 import dev.weft.registry.catalog.Registration;
 import dev.weft.spi.Log;
 import dev.weft.spi.Plugin;
@@ -203,7 +203,7 @@ public final class Departures implements SynchronousBundleListener, AutoCloseabl
         return List.copyOf(departures.values());
     }
 
-    private List<EndpointHandle> endpoints(Departure departure) {
+    private List<DriverSlot> endpoints(Departure departure) {
         return fabrics.endpointsOn(departure.name(), departure.id());
     }
 

@@ -4,7 +4,7 @@ import dev.weft.api.ErrorCode;
 import dev.weft.api.Fabric;
 import dev.weft.api.FabricException;
 import dev.weft.api.Offer;
-import dev.weft.engine.domain.EndpointHandle;
+import dev.weft.engine.domain.DriverSlot;
 import dev.weft.engine.domain.FabricHandle;
 import dev.weft.engine.domain.Supply;
 import dev.weft.spi.Log;
@@ -45,14 +45,14 @@ public final class Fabrics {
 
     /** Brings the hooks of every endpoint up to date. */
     public void rehook() {
-        open.forEach(fabric -> fabric.endpoints().forEach(EndpointHandle::rehook));
+        open.forEach(fabric -> fabric.endpoints().forEach(DriverSlot::rehook));
     }
 
     boolean anyUses(String name) {
         return using(name).findAny().isPresent();
     }
 
-    List<EndpointHandle> endpointsOn(String name, long id) {
+    List<DriverSlot> endpointsOn(String name, long id) {
         return using(name)
                 .flatMap(fabric -> fabric.endpoints().stream())
                 .filter(endpoint -> endpoint.runsOn(id))

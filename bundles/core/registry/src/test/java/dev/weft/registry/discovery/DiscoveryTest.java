@@ -102,7 +102,7 @@ class DiscoveryTest {
     void filterAndLayeringRulesGiveTheseOffers(String filter, String provider, String expected) {
         install(USUAL);
 
-        Explanation found = explain(Hints.builder().provider(provider), filter);
+        Explanation found = explain(anyType().provider(provider), filter);
         assertThat(names(found)).isEqualTo(expected);
         assertThat(found.offers().size() + found.refusals().size()).isGreaterThanOrEqualTo(6);
     }
@@ -121,7 +121,7 @@ class DiscoveryTest {
         install(USUAL);
         install(List.of(new Plugins.Utility("ofi_top", RELIABLE_DATAGRAM)));
 
-        assertThat(names(explain(Hints.builder().provider(provider), ""))).isEqualTo(expected);
+        assertThat(names(explain(anyType().provider(provider), ""))).isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -137,7 +137,7 @@ class DiscoveryTest {
     void scopePicksTheKinds(Scope scope, String filter, String provider, String expected) {
         install(USUAL);
 
-        assertThat(names(explain(Hints.builder().scope(scope).provider(provider), filter)))
+        assertThat(names(explain(anyType().scope(scope).provider(provider), filter)))
                 .isEqualTo(expected);
     }
 
@@ -146,7 +146,7 @@ class DiscoveryTest {
         install(USUAL);
 
         assertThat(explain(
-                                Hints.builder()
+                                anyType()
                                         .provider("^udp")
                                         .capabilities(Capability.TAGGED)
                                         .atLeast(Limit.INJECT_SIZE, 8),
@@ -169,7 +169,7 @@ class DiscoveryTest {
     void misspeltNameGetsTheNearest(String provider, String filter, String meant) {
         install(USUAL);
 
-        assertThat(explain(Hints.builder().provider(provider), filter)
+        assertThat(explain(anyType().provider(provider), filter)
                         .refusals()
                         .getFirst()
                         .reason())
@@ -180,10 +180,10 @@ class DiscoveryTest {
     void namesOfFabricAndDomainFilterWithoutCaseThroughLayersToo() {
         install(USUAL);
 
-        assertThat(names(explain(Hints.builder().provider("udp").fabric("NET").domain("Dev0"), "")))
+        assertThat(names(explain(anyType().provider("udp").fabric("NET").domain("Dev0"), "")))
                 .isEqualTo("udp;ofi_rxd udp");
-        assertThat(explain(Hints.builder().fabric("ne"), "").offers()).isEmpty();
-        assertThat(explain(Hints.builder().domain("dev1"), "").refusals())
+        assertThat(explain(anyType().fabric("ne"), "").offers()).isEmpty();
+        assertThat(explain(anyType().domain("dev1"), "").refusals())
                 .map(Object::toString)
                 .contains("udp: domain: asked dev1, offers dev0 (did you mean 'dev0'?)");
     }
@@ -201,7 +201,7 @@ class DiscoveryTest {
             return List.of(
                     Offer.of("net", "dev0", attributes).withAddresses(new Address("here"), new Address("there")));
         })));
-        Hints.Builder hints = Hints.builder()
+        Hints.Builder hints = anyType()
                 .provider("ofi_rxm")
                 .localHost("a")
                 .destination(new Place("b", "7"))
@@ -233,21 +233,21 @@ class DiscoveryTest {
     void versionsOfTheApiAndOfTheProviderAreChecked() {
         install(List.of(core("tcp", CONNECTED).following(1, 17)));
 
-        assertThat(explain(Hints.builder(), "").offers())
+        assertThat(explain(anyType(), "").offers())
                 .extracting(Offer::apiVersion, Offer::providerVersion)
                 .containsExactly(tuple(new ApiVersion(1, 17), "1.0.0"));
-        assertThat(explain(Hints.builder().apiVersion(new ApiVersion(1, 9)), "")
+        assertThat(explain(anyType().apiVersion(new ApiVersion(1, 9)), "")
                         .offers()
                         .getFirst()
                         .apiVersion())
                 .hasToString("1.9");
-        assertThat(reasons(Hints.builder().apiVersion(new ApiVersion(1, 18))))
+        assertThat(reasons(anyType().apiVersion(new ApiVersion(1, 18))))
                 .containsExactly("API version: asked 1.18, offers 1.17");
-        assertThat(reasons(Hints.builder().providerVersion("1.0.1")))
+        assertThat(reasons(anyType().providerVersion("1.0.1")))
                 .containsExactly("provider version: asked 1.0.1, offers 1.0.0");
-        assertThatThrownBy(() -> explain(Hints.builder().apiVersion(new ApiVersion(3, 0)), ""))
+        assertThatThrownBy(() -> explain(anyType().apiVersion(new ApiVersion(3, 0)), ""))
                 .hasFieldOrPropertyWithValue("code", ErrorCode.NOT_IMPLEMENTED);
-        assertThatThrownBy(() -> explain(Hints.builder().providerVersion("new"), ""))
+        assertThatThrownBy(() -> explain(anyType().providerVersion("new"), ""))
                 .hasFieldOrPropertyWithValue("code", ErrorCode.INVALID);
     }
 
@@ -257,12 +257,11 @@ class DiscoveryTest {
                 .answering(_ -> List.of(Offer.of(
                         "f", "d", Plugins.attributes(CONNECTED, Capability.MESSAGE, Capability.DEVICE_MEMORY))))));
 
-        assertThat(reasons(Hints.builder().capabilities(Capability.DEVICE_MEMORY)))
+        assertThat(reasons(anyType().capabilities(Capability.DEVICE_MEMORY)))
                 .singleElement()
                 .asString()
                 .startsWith("device memory (FI_HMEM) is not supported");
-        assertThat(explain(Hints.builder(), "").offers().getFirst().capabilities())
-                .containsExactly(Capability.MESSAGE);
+        assertThat(explain(anyType(), "").offers().getFirst().capabilities()).containsExactly(Capability.MESSAGE);
     }
 
     @Test
@@ -284,7 +283,7 @@ class DiscoveryTest {
                 core("tcp", CONNECTED)));
 
         for (int round = 0; round < 3; round++) {
-            Explanation found = explain(Hints.builder(), "");
+            Explanation found = explain(anyType(), "");
             assertThat(names(found)).isEqualTo("tcp;ofi_rxm tcp/msg");
             assertThat(found.refusals())
                     .map(Object::toString)
@@ -303,8 +302,12 @@ class DiscoveryTest {
         install(USUAL);
         Thread.currentThread().interrupt();
 
-        assertThat(explain(Hints.builder(), "").offers()).isNotEmpty();
+        assertThat(explain(anyType(), "").offers()).isNotEmpty();
         assertThat(Thread.interrupted()).isTrue();
+    }
+
+    private static Hints.Builder anyType() {
+        return Hints.builder().endpointType(null);
     }
 
     private void install(List<Plugin> plugins) {

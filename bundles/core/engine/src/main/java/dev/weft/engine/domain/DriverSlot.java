@@ -1,0 +1,177 @@
+package dev.weft.engine.domain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.api.Address;
+import dev.weft.api.Endpoint;
+import dev.weft.api.ErrorCode;
+import dev.weft.api.FabricException;
+import dev.weft.spi.EndpointDriver;
+import dev.weft.spi.Hook;
+import dev.weft.spi.Log;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a handle holds of a provider: a driver, which can be wrapped or cut loose while the program keeps the handle. Any
+ * thread may call the public methods.
+ */
+public class DriverSlot {
+    private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.EP_CTRL);
+    private static final Duration LINGER = Duration.ofSeconds(1);
+    private static final long LINGER_STEP_NANOS = 100_000;
+
+    final DomainHandle domain;
+    final Gate gate;
+
+    private final Address address;
+
+    /** The queues, counters and the like that it uses. */
+    private final List<Object> resources;
+
+    private volatile Supply.@Nullable Binding binding;
+
+    /** The provider's own endpoint, which {@code driver} leads to through the hooks. */
+    private @Nullable EndpointDriver bare;
+
+    private List<Hook> hooks = List.of();
+    private @Nullable EndpointDriver driver;
+    private String closure = "";
+
+    DriverSlot(DomainHandle domain, Supply.@Nullable Binding binding, EndpointDriver driver, List<Object> resources) {
+        this.domain = domain;
+        this.binding = binding;
+        this.driver = driver;
+        this.resources = resources;
+        bare = driver;
+        gate = domain.gate();
+        address = driver.address();
+    }
+
+    public final Address address() {
+        return address;
+    }
+
+    public final void close() {
+        linger(System.nanoTime());
+        gate.visit(() -> cutLoose(new FabricException(ErrorCode.CANCELLED, "the endpoint is closed")));
+    }
+
+    /** Takes on the hooks that it should have now, between two calls. */
+    public final void rehook() {
+        gate.visit(() -> putOn(domain.supply().hooks()));
+    }
+
+    /** Whether it is open, and runs on the provider or layer with this number. */
+    public final boolean runsOn(long part) {
+        Supply.Binding current = binding;
+        return current != null && current.parts().contains(part);
+    }
+
+    /** Moves injected messages on, and returns whether closing would lose nothing. */
+    public final boolean isDrained() {
+        AtomicBoolean idle = new AtomicBoolean();
+        gate.visit(() -> idle.set(!pushInjects() && (driver == null || driver.isIdle())));
+        return idle.get();
+    }
+
+    /** Fails what is outstanding and makes later calls throw, as do waits on a queue that no other endpoint uses. */
+    public final void revoke(FabricException cause) {
+        gate.visit(() -> {
+            if (driver != null) {
+                cutLoose(cause);
+                waitables()
+                        .filter(each -> domain.usersOf(each).findAny().isEmpty())
+                        .forEach(each -> each.setAbandoned(cause.getMessage()));
+            }
+        });
+    }
+
+    /** Called inside the gate, after the driver has been closed. */
+    void ended(FabricException cause) {}
+
+    final Supply.@Nullable Binding binding() {
+        return binding;
+    }
+
+    final boolean uses(Object resource) {
+        return resources.contains(resource);
+    }
+
+    final Stream<Waitable<?>> waitables() {
+        return resources.stream().filter(Waitable.class::isInstance).map(each -> (Waitable<?>) each);
+    }
+
+    /** Called inside the gate. */
+    final EndpointDriver driver() {
+        EndpointDriver current = driver;
+        if (current == null) {
+            throw new IllegalStateException(closure);
+        }
+        return current;
+    }
+
+    /** Called inside the gate. A hook that cannot attach is left out. */
+    final void putOn(List<Hook> innermostFirst) {
+        EndpointDriver outermost = bare;
+        if (outermost == null || innermostFirst.equals(hooks) || !(this instanceof Endpoint)) {
+            return;
+        }
+        for (Hook hook : innermostFirst) {
+            try {
+                outermost = requireNonNull(hook.attach(outermost, domain.offer()));
+            } catch (RuntimeException | LinkageError e) {
+                LOG.log(Level.WARNING, "the hook {0} cannot attach to {1}: {2}", hook.name(), address, e.toString());
+            }
+        }
+        hooks = innermostFirst;
+        driver = outermost;
+    }
+
+    /** Makes progress until the injected messages have left, or the linger time since {@code start} has passed. */
+    final void linger(long start) {
+        AtomicBoolean unsent = new AtomicBoolean();
+        Runnable step = () -> unsent.set(pushInjects());
+        for (gate.visit(step); unsent.get() && System.nanoTime() - start < LINGER.toNanos(); gate.visit(step)) {
+            LockSupport.parkNanos(LINGER_STEP_NANOS);
+        }
+    }
+
+    /** Ends the driver's operations and drops it, even if it fails at that. Called inside the gate. */
+    final void cutLoose(FabricException cause) {
+        EndpointDriver last = driver;
+        if (last == null) {
+            return;
+        }
+        driver = null;
+        bare = null;
+        binding = null;
+        hooks = List.of();
+        closure = cause.getMessage();
+        domain.forget(this);
+        try {
+            last.close(cause);
+        } catch (RuntimeException | LinkageError | AssertionError e) {
+            LOG.log(
+                    Level.ERROR,
+                    "the endpoint " + address + " did not close cleanly",
+                    new FabricException(ErrorCode.IO, e.toString(), e));
+        }
+        ended(cause);
+        domain.scheduler().purgeChannels();
+    }
+
+    /** Polls for a program that has no reason to, and returns whether injected messages are still here. */
+    private boolean pushInjects() {
+        if (driver != null && driver.hasUnsentInjects()) {
+            domain.scheduler().poll();
+        }
+        return driver != null && driver.hasUnsentInjects();
+    }
+}

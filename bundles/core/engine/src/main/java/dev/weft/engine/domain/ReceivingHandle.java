@@ -1,0 +1,102 @@
+package dev.weft.engine.domain;
+
+import dev.weft.api.BufferList;
+import dev.weft.api.Flags;
+import dev.weft.api.Limit;
+import dev.weft.api.ReceiveContext;
+import dev.weft.spi.EndpointDriver;
+import dev.weft.spi.ViewCache;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The calls that post receives. Like those of its subclasses, each checks its arguments and then passes the gate. */
+class ReceivingHandle extends DriverSlot implements ReceiveContext {
+    final CallRules rules;
+
+    /** Whether a thread other than the poster's may touch a buffer. */
+    final boolean sharesBuffers;
+
+    private final CompletionQueueHandle receives;
+    private final ViewCache<ByteBuffer, MemorySegment> views =
+            new ViewCache<>(buffer -> MemorySegment.ofBuffer(buffer.duplicate().clear()));
+
+    ReceivingHandle(
+            DomainHandle domain, Supply.@Nullable Binding binding, EndpointDriver driver, Attachments attachments) {
+        super(domain, binding, driver, attachments.all());
+        rules = new CallRules(domain.offer(), attachments);
+        sharesBuffers = !DomainHandle.isSingleThreaded(domain.offer());
+        receives = attachments.receives;
+    }
+
+    @Override
+    public final boolean receive(
+            MemorySegment buffer,
+            long offset,
+            long length,
+            long source,
+            long tag,
+            long ignore,
+            int flags,
+            long context) {
+        BufferRules.checkWritable(buffer, offset, length, sharesBuffers);
+        return postReceive(buffer, offset, length, source, tag, ignore, flags, context);
+    }
+
+    @Override
+    public final boolean receive(
+            byte[] buffer, int offset, int length, long source, long tag, long ignore, int flags, long context) {
+        Objects.checkFromIndexSize(offset, length, buffer.length);
+        return postReceive(buffer, offset, length, source, tag, ignore, flags, context);
+    }
+
+    @Override
+    public final boolean receive(
+            ByteBuffer buffer, int offset, int length, long source, long tag, long ignore, int flags, long context) {
+        Objects.checkFromIndexSize(offset, length, buffer.capacity());
+        return buffer.hasArray()
+                ? receive(buffer.array(), buffer.arrayOffset() + offset, length, source, tag, ignore, flags, context)
+                : receive(segmentOf(buffer), offset, length, source, tag, ignore, flags, context);
+    }
+
+    @Override
+    public final boolean receive(BufferList pieces, long source, long tag, long ignore, int flags, long context) {
+        rules.checkPieces(pieces, Limit.RECEIVE_VECTORS);
+        return postReceive(
+                pieces, 0, BufferRules.check(pieces, true, sharesBuffers), source, tag, ignore, flags, context);
+    }
+
+    @Override
+    public final boolean cancel(long context) {
+        return gate.call(() -> driver().cancel(context));
+    }
+
+    final MemorySegment segmentOf(ByteBuffer buffer) {
+        gate.enter();
+        try {
+            return views.viewOf(buffer);
+        } finally {
+            gate.exit();
+        }
+    }
+
+    private boolean postReceive(
+            Object buffer, long offset, long length, long source, long tag, long ignore, int posted, long context) {
+        int flags = rules.forReceive(posted);
+        boolean tagged = (flags & Flags.TAGGED) != 0;
+        gate.enter();
+        try {
+            EndpointDriver current = driver();
+            if ((flags & Flags.PEEK) != 0) {
+                domain.scheduler().poll();
+            }
+            long room = (flags & Flags.DISCARD) != 0 ? 0 : length;
+            return receives.hasRoom()
+                    && current.receive(
+                            buffer, offset, room, source, tagged ? tag : 0, tagged ? ignore : 0, flags, context);
+        } finally {
+            gate.exit();
+        }
+    }
+}
