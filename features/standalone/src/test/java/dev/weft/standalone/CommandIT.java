@@ -21,6 +21,10 @@ class CommandIT {
         "shm, latency, 100, heap, domain, manual",
         "shm, stream, 1m, fabric, safe, automatic",
         "shm, match, 0, direct, domain, manual",
+        "shm, write, 100001, heap, safe, automatic",
+        "shm, write, 13, fabric, domain, manual",
+        "shm, atomic, 8, fabric, safe, automatic",
+        "shm, atomic, 8, direct, domain, manual",
         "tcp, stream, 300001, native, domain, manual",
         "tcp, match, 13, heap, safe, automatic"
     })

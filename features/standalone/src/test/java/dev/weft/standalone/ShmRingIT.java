@@ -22,10 +22,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A made-up sender that writes the rings of the shm protocol badly. */
 class ShmRingIT extends Witnessed {
-    private static final int FILE_SIZE = 4096 + (16 << 10) + (768 << 10);
+    private static final int FILE_SIZE = 4096 + (16 << 10) + (832 << 10);
     private static final int MESSAGES = 4096 + (16 << 10);
     private static final int BULK = MESSAGES + (512 << 10);
-    private static final long MAGIC = 0x5745_4654_5348_4D01L;
+    private static final long MAGIC = 0x5745_4654_5348_4D02L;
 
     private final SharedDirectory directory = new SharedDirectory(Path.of("/dev/shm"));
 
@@ -41,6 +41,9 @@ class ShmRingIT extends Witnessed {
                 "00000200ffffffff", // a negative length
                 "0000020000100000", // longer than the ring
                 "0000030000000000", // an announcement without its words
+                "0000090000000008", // a request without its words
+                "0000090000000020", // a request for an answer, with bytes
+                "00000a0000000008", // the continuation of no write
             })
     void badHeaderEndsItsConnection(String header) throws Exception {
         offer(ring().putLong(MESSAGES, HexFormat.fromHexDigitsToLong(header)));

@@ -86,6 +86,11 @@ final class BulkReceiver {
         return fetching > 0;
     }
 
+    /** Whether the sender has written some of a message that has not been read yet. */
+    boolean hasFrames() {
+        return isBusy() && frames.glance() != RingReader.EMPTY;
+    }
+
     int progress() {
         int work = writeReplies();
         for (long header; work < BATCH && (header = frames.peek()) != RingReader.EMPTY; work++) {

@@ -55,10 +55,12 @@ final class BulkSender {
     private final RingReader replies;
     private final CopyShare share;
     private final Pusher pusher;
+    private final Requester requester;
     private final Pool<Outgoing> pool = new Pool<>(Outgoing::new);
     private final ArrayDeque<Outgoing> writing = new ArrayDeque<>();
 
-    BulkSender(Station station, Slab file, Doorbell doorbell, LineCopy lineCopy) {
+    BulkSender(Station station, Slab file, Doorbell doorbell, LineCopy lineCopy, Requester requester) {
+        this.requester = requester;
         this.file = file;
         this.doorbell = doorbell;
         blocks = station.blocks();
@@ -216,7 +218,7 @@ final class BulkSender {
         outgoing.step = Step.UNUSED;
         pool.give(outgoing.id);
         if (failure == null) {
-            message.complete();
+            requester.sent(message);
         } else {
             message.fail(failure);
         }

@@ -51,6 +51,26 @@ final class Frame {
     /** Bulk: the receiver's id, and 1 if the sender's buffer outlived the copying. */
     static final int END = 8;
 
+    /**
+     * Messages: key, data; the payload is a {@link Request} and the first bytes that go with it. Each request gets one
+     * {@link #DONE}, in order.
+     */
+    static final int REQUEST = 9;
+
+    /** Messages: 1 if the write is given up, and so needs no answer; the payload is its next bytes. */
+    static final int CONTINUATION = 10;
+
+    /** Answers: the payload is the next bytes of a read. */
+    static final int RESULT = 11;
+
+    /** Answers: 0 and the last bytes of any result, or 1 and the text of why the request was denied. */
+    static final int DONE = 12;
+
+    /** Answers: key, epoch; the payload is a region's {@link Location}, length, address and rights. */
+    static final int LEASE = 13;
+
+    static final int LEASE_LENGTH = Location.LENGTH + 3 * Long.BYTES;
+
     private static final int LAP_MASK = 0xFFFF;
 
     private Frame() {}

@@ -23,6 +23,7 @@ final class Inlet {
     private final Doorbell doorbell;
     private final RingReader messages;
     private final BulkReceiver bulk;
+    private final Responder responder;
     private final ReplyPath replyPath;
     private final Consumer<Inlet> onNews;
 
@@ -46,6 +47,7 @@ final class Inlet {
                 socket, station.scheduler(), this::answer, memory, PairFile.RECEIVER_ASLEEP, PairFile.SENDER_ASLEEP);
         messages = new RingReader(memory, PairFile.MESSAGES, doorbell);
         bulk = new BulkReceiver(station, memory, doorbell, () -> onNews.accept(this));
+        responder = new Responder(station, peer, memory, messages, doorbell, bulk);
     }
 
     int progress() {
@@ -70,6 +72,10 @@ final class Inlet {
 
     void resume() {
         stalled = violation != null;
+    }
+
+    void distrust() {
+        responder.revokeLeases();
     }
 
     Peer peer() {
@@ -115,6 +121,7 @@ final class Inlet {
     }
 
     void close(FabricException cause) {
+        responder.close(cause);
         bulk.close(cause);
         doorbell.close();
         file.close();
@@ -123,6 +130,7 @@ final class Inlet {
     private void answer() {
         if (!doorbell.answer()) {
             hungUp = true;
+            responder.senderHasGone();
             doorbell.close();
         }
         onNews.accept(this);
@@ -135,6 +143,7 @@ final class Inlet {
             while (count < BATCH && readMessage()) {
                 count++;
             }
+            count += responder.takeWork();
         }
         replyPath.prefetch(); // any earlier, and the peer's polling takes the line back before an answer is written
         return count;
@@ -145,9 +154,19 @@ final class Inlet {
         if (header == RingReader.EMPTY) {
             return false;
         }
-        boolean taken = Frame.kind(header) == Frame.MESSAGE
-                ? messages.deliver(header, sink, peer)
-                : Frame.kind(header) == Frame.PADDING || announce(header);
+        boolean taken;
+        switch (Frame.kind(header)) {
+            case Frame.MESSAGE -> taken = messages.deliver(header, sink, peer);
+            case Frame.PADDING -> taken = true;
+            case Frame.REQUEST, Frame.CONTINUATION -> {
+                Responder.Outcome outcome = responder.serve(header);
+                if (outcome == Responder.Outcome.WAITING) {
+                    return false;
+                }
+                taken = outcome == Responder.Outcome.TAKEN;
+            }
+            default -> taken = announce(header);
+        }
         if (taken) {
             messages.consume(header);
         } else {

@@ -84,6 +84,10 @@ final class Inlets {
         stopPolling(asleep);
     }
 
+    void distrust(Peer peer) {
+        all.stream().filter(inlet -> inlet.peer().equals(peer)).forEach(Inlet::distrust);
+    }
+
     void disconnect(Peer peer, FabricException cause) {
         Set<Inlet> closed =
                 all.stream().filter(inlet -> inlet.peer().equals(peer)).collect(Collectors.toSet());

@@ -6,6 +6,7 @@ import dev.weft.engine.Outbound;
 import dev.weft.engine.Peer;
 import dev.weft.engine.Route;
 import dev.weft.engine.Slab;
+import dev.weft.engine.Window;
 import dev.weft.engine.files.Claim;
 import dev.weft.engine.files.SharedDirectory;
 import dev.weft.spi.Closing;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /** The sender's end of a connection. */
 final class Outlet implements Route {
@@ -23,6 +25,9 @@ final class Outlet implements Route {
 
         void ended(Outlet outlet, FabricException cause);
     }
+
+    /** Frames per call, so that a huge write does not hold the domain. */
+    private static final int BATCH = 256;
 
     private final Peer peer;
     private final Listener listener;
@@ -34,10 +39,12 @@ final class Outlet implements Route {
     private final RingWriter messages;
     private final LineCopy lineCopy;
     private final BulkSender bulk;
+    private final Leases leases;
+    private final Requester requester;
     private final ReplyPath replyPath;
     private final ArrayDeque<Outbound> backlog = new ArrayDeque<>();
 
-    /** There is a backlog, or a large message under way. */
+    /** There is a backlog, a large message under way, or a request without its answer. */
     private boolean busy;
 
     private Outlet(Station station, Peer peer, Listener listener, SocketChannel socket, Path path, PairFile file)
@@ -52,7 +59,9 @@ final class Outlet implements Route {
                 new Doorbell(socket, scheduler, this::answer, memory, PairFile.SENDER_ASLEEP, PairFile.RECEIVER_ASLEEP);
         messages = new RingWriter(memory, PairFile.MESSAGES, doorbell);
         lineCopy = new LineCopy(memory, station.blocks());
-        bulk = new BulkSender(station, memory, doorbell, lineCopy);
+        leases = new Leases(station.directory(), memory);
+        requester = new Requester(peer, memory, messages, doorbell, lineCopy, leases);
+        bulk = new BulkSender(station, memory, doorbell, lineCopy, requester);
         replyPath = station.replyPath(peer);
         replyPath.use(messages);
     }
@@ -60,7 +69,7 @@ final class Outlet implements Route {
     /** Connects without the peer's help, so that messages can leave at once, and outlive this process. */
     static Outlet connect(Station station, Peer peer, Listener listener) {
         long owner = ShmProvider.ownerOf(peer.address());
-        Hello hello = new Hello(station.claim().owner(), Claim.randomNumber());
+        Hello hello = new Hello(station.source(), Claim.randomNumber());
         Path path = station.directory().file(owner, hello.serial());
         SocketChannel socket = null;
         PairFile file = null;
@@ -129,11 +138,27 @@ final class Outlet implements Route {
         }
     }
 
+    @Override
+    public void cork() {
+        messages.cork();
+    }
+
+    @Override
+    public void uncork() {
+        messages.uncork();
+    }
+
+    @Override
+    public @Nullable Window enter(long key) {
+        return leases.enter(key);
+    }
+
     int progress() {
         try {
             int work = bulk.progress();
             work += writeBacklog();
-            busy = !backlog.isEmpty() || bulk.isBusy();
+            work += requester.progress();
+            busy = !backlog.isEmpty() || bulk.isBusy() || requester.isBusy();
             return work;
         } catch (FabricException violation) {
             listener.ended(this, Station.broken(peer, violation));
@@ -147,11 +172,15 @@ final class Outlet implements Route {
 
     void tick() {
         bulk.tick();
+        leases.tick();
     }
 
     /** Fails what is left. The file stays for a receiver that has yet to open it, unless that one is gone. */
     void close(FabricException cause, boolean receiverGone) {
         replyPath.use(null);
+        messages.uncork();
+        leases.close();
+        requester.close(cause);
         bulk.close(cause);
         backlog.forEach(message -> message.fail(cause));
         backlog.clear();
@@ -176,22 +205,31 @@ final class Outlet implements Route {
 
     private int writeBacklog() {
         int written = 0;
-        while (!backlog.isEmpty()) {
-            Outbound message = backlog.getFirst();
-            boolean small = message.length() <= Frame.LONGEST_PAYLOAD;
-            int payload = messages.claim(small ? (int) message.length() : Frame.ANNOUNCE_LENGTH);
-            if (payload == RingWriter.FULL) {
-                break;
-            }
-            backlog.removeFirst();
-            if (small) {
-                writeWhole(message, payload);
-            } else {
-                announce(message, payload);
-            }
+        while (written < BATCH
+                && !backlog.isEmpty()
+                && (backlog.getFirst().kind() == Outbound.Kind.MESSAGE
+                        ? writeMessage()
+                        : requester.writeNext(backlog))) {
             written++;
         }
         return written;
+    }
+
+    /** Returns whether there was room. */
+    private boolean writeMessage() {
+        Outbound message = backlog.getFirst();
+        boolean small = message.length() <= Frame.LONGEST_PAYLOAD;
+        int payload = messages.claim(small ? (int) message.length() : Frame.ANNOUNCE_LENGTH);
+        if (payload == RingWriter.FULL) {
+            return false;
+        }
+        backlog.removeFirst();
+        if (small) {
+            writeWhole(message, payload);
+        } else {
+            announce(message, payload);
+        }
+        return true;
     }
 
     private void writeWhole(Outbound message, int payload) {
@@ -202,7 +240,7 @@ final class Outlet implements Route {
             return;
         }
         messages.publish(Frame.MESSAGE, message.flags(), message.tag(), message.data(), (int) message.length());
-        message.complete();
+        requester.sent(message);
     }
 
     private void announce(Outbound message, int payload) {

@@ -20,9 +20,11 @@ import java.nio.file.Path;
  *  128  receiver is asleep         256  sender is asleep            (see Doorbell)
  *  384  messages consumed          512  bulk consumed               640  replies consumed
  *  768  the copy share                                              (see CopyShare)
+ * 1024  answers consumed          1152  sender is in a region      1280  epoch of the leases (see Lender)
  * 4096  ring of replies, to the sender: the steps of large messages
- *       ring of messages: small ones whole, large ones announced
+ *       ring of messages: small ones whole, large ones announced, and requests for the receiver's regions
  *       ring of bulk: the bytes of large messages, or references to them
+ *       ring of answers, to the sender: the outcomes of requests
  * </pre>
  *
  * Words that different sides write are 128 bytes apart, since a core fetches cache lines in pairs. Bulk has a ring of
@@ -35,13 +37,16 @@ final class PairFile implements AutoCloseable {
     static final int RECEIVER_ASLEEP = 128;
     static final int SENDER_ASLEEP = 256;
     static final int SHARE = 768;
+    static final int ENTERED = 1152;
+    static final int EPOCH = 1280;
 
     static final Ring REPLIES = new Ring(4096, 16 << 10, 640);
     static final Ring MESSAGES = new Ring(REPLIES.end(), 512 << 10, 384);
     static final Ring BULK = new Ring(MESSAGES.end(), 256 << 10, 512);
-    static final int SIZE = BULK.end();
+    static final Ring ANSWERS = new Ring(BULK.end(), 64 << 10, 1024);
+    static final int SIZE = ANSWERS.end();
 
-    private static final long MAGIC = 0x5745_4654_5348_4D01L; // "WEFTSHM" and version 1
+    private static final long MAGIC = 0x5745_4654_5348_4D02L; // "WEFTSHM" and version 2
 
     private final Arena arena;
     private final Slab memory;

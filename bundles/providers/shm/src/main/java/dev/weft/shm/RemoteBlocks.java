@@ -1,5 +1,6 @@
 package dev.weft.shm;
 
+import dev.weft.engine.Slab;
 import dev.weft.engine.files.MappedFiles;
 import dev.weft.engine.files.SharedDirectory;
 import dev.weft.spi.Log;
@@ -33,20 +34,39 @@ final class RemoteBlocks implements AutoCloseable {
     /** The block at a location, or null unless it can be mapped and holds {@code length} bytes there. */
     @Nullable
     MemorySegment map(Location at, long length) {
-        MemorySegment memory = find(at.owner(), at.serial());
-        return memory != null && at.offset() >= 0 && at.offset() <= memory.byteSize() - length ? memory : null;
+        Mapping mapping = holding(at, length);
+        return mapping == null ? null : mapping.memory();
     }
 
-    /** Lets go of blocks that their owner has freed, whose pages would otherwise stay. */
-    void tick() {
+    /** The same, cut to those bytes. */
+    @Nullable
+    Slab slab(Location at, long length) {
+        Mapping mapping = holding(at, length);
+        return mapping == null ? null : Slab.ofMapped(mapping.memory().asSlice(at.offset(), length), mapping.arena());
+    }
+
+    /** Lets go of blocks that their owner has freed, whose pages would otherwise stay. Returns whether there were any. */
+    boolean tick() {
+        int before = mappings.size();
         if (++ticks % TICKS_PER_CHECK == 0) {
             unmap(this::isFreed);
         }
+        return mappings.size() < before;
     }
 
     @Override
     public void close() {
         unmap(_ -> true);
+    }
+
+    private @Nullable Mapping holding(Location at, long length) {
+        Mapping mapping = find(at.owner(), at.serial());
+        return mapping != null
+                        && length >= 0
+                        && at.offset() >= 0
+                        && at.offset() <= mapping.memory().byteSize() - length
+                ? mapping
+                : null;
     }
 
     private boolean isFreed(Mapping mapping) {
@@ -62,11 +82,11 @@ final class RemoteBlocks implements AutoCloseable {
     }
 
     @SuppressWarnings("MustBeClosedChecker") // the mapping owns its arena
-    private @Nullable MemorySegment find(long owner, long serial) {
+    private @Nullable Mapping find(long owner, long serial) {
         for (int i = 0; i < mappings.size(); i++) {
             Mapping mapping = mappings.get(i);
             if (mapping.serial() == serial && mapping.owner() == owner) {
-                return mapping.memory();
+                return mapping;
             }
         }
         unmap(this::isFreed); // a side that allocates is often one that frees
@@ -77,7 +97,7 @@ final class RemoteBlocks implements AutoCloseable {
             Arena arena = Arena.ofShared();
             MemorySegment memory = MappedFiles.open(directory.file(owner, serial), arena);
             mappings.add(new Mapping(owner, serial, arena, memory));
-            return memory;
+            return mappings.getLast();
         } catch (IOException e) {
             LOG.log(Level.DEBUG, "cannot map a peer's memory: {0}", e.toString());
             return null;

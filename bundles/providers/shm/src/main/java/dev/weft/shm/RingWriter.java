@@ -29,6 +29,12 @@ final class RingWriter {
 
     private int prefetched;
 
+    /** While corked, the first frame's header is held back, which hides those behind it too. */
+    private boolean corked;
+
+    private int heldAt;
+    private long heldHeader;
+
     RingWriter(Slab file, Ring ring, Doorbell doorbell) {
         this.file = file;
         this.doorbell = doorbell;
@@ -42,11 +48,11 @@ final class RingWriter {
     /** Where in the file the payload of the next frame goes, or {@link #FULL}. A claim need not be published. */
     int claim(int payloadLength) {
         int size = Frame.size(payloadLength);
-        int padding = size > end - frame ? end - frame : 0;
-        long reach = written() + padding + size;
-        if (reach > limit && reach > readCredit()) {
+        if (!hasRoomFor(payloadLength)) {
             return FULL;
         }
+        int padding = paddingBefore(size);
+        long reach = written() + padding + size;
         if (size > Frame.LINE) {
             staleUntil = reach + end - start;
             plainUntil = 0;
@@ -55,6 +61,28 @@ final class RingWriter {
             commit(Frame.header((int) lap, Frame.PADDING, 0, 0), padding);
         }
         return frame + Frame.payloadAt(payloadLength);
+    }
+
+    /** Whether a frame with a payload of this length, or a shorter one, can be claimed. */
+    boolean hasRoomFor(int payloadLength) {
+        int size = Frame.size(payloadLength);
+        long reach = written() + paddingBefore(size) + size;
+        return reach <= limit || reach <= readCredit();
+    }
+
+    void cork() {
+        corked = true;
+        plainUntil = 0;
+    }
+
+    /** Publishes all the frames since {@link #cork} with one store. */
+    void uncork() {
+        corked = false;
+        if (heldAt != 0) {
+            file.setRelease(heldAt, heldHeader);
+            heldAt = 0;
+            doorbell.ringIfAsleep(file);
+        }
     }
 
     void publish(int kind, int flags, long first, long second, int payloadLength) {
@@ -101,6 +129,10 @@ final class RingWriter {
         }
     }
 
+    private int paddingBefore(int size) {
+        return size > end - frame ? end - frame : 0;
+    }
+
     private long written() {
         return lap * (end - start) + frame - start;
     }
@@ -126,6 +158,11 @@ final class RingWriter {
             file.set(frame, 0);
         }
         plainUntil = stale ? 0 : (int) Math.min(end - Frame.LINE, frame + limit - written());
-        file.setRelease(at, header);
+        if (corked && heldAt == 0) {
+            heldAt = at;
+            heldHeader = header;
+        } else {
+            file.setRelease(at, header);
+        }
     }
 }

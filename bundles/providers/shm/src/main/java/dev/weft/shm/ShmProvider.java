@@ -3,9 +3,12 @@ package dev.weft.shm;
 import dev.weft.api.Address;
 import dev.weft.api.AddressFormat;
 import dev.weft.api.Capability;
+import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Hints;
+import dev.weft.api.Limit;
+import dev.weft.api.MessageOrder;
 import dev.weft.api.Offer;
 import dev.weft.engine.Engine;
 import dev.weft.engine.EngineAttributes;
@@ -19,8 +22,10 @@ import dev.weft.spi.Provider;
 import dev.weft.spi.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.osgi.service.component.annotations.Component;
 
@@ -38,8 +43,32 @@ public final class ShmProvider implements Provider {
             "/dev/shm",
             "Where shm endpoints meet. Containers that share this folder and a user can talk.");
 
-    private static final Offer OFFER =
-            Offer.of(NAME, NAME, EngineAttributes.reliable("WEFT_SHM", AddressFormat.TEXT, Capability.LOCAL_PEERS));
+    private static final int MOST_CONTEXTS = 256;
+
+    /** A region that is mapped is reached at once, ahead of the messages that wait in the ring. */
+    private static final Set<MessageOrder> ORDER =
+            EnumSet.complementOf(EnumSet.of(MessageOrder.READ_AFTER_SEND, MessageOrder.WRITE_AFTER_SEND));
+
+    private static final Offer OFFER = Offer.of(
+            NAME,
+            NAME,
+            EngineAttributes.of(
+                            EndpointType.RELIABLE_DATAGRAM,
+                            "WEFT_SHM",
+                            AddressFormat.TEXT,
+                            ORDER,
+                            Capability.TAGGED,
+                            Capability.REMOTE_DATA,
+                            Capability.RMA,
+                            Capability.ATOMIC,
+                            Capability.NAMED_RECEIVE_CONTEXT,
+                            Capability.SHARED_ADDRESS_VECTOR,
+                            Capability.LOCAL_PEERS)
+                    .toBuilder()
+                    .limit(Limit.MOST_TRANSMIT_CONTEXTS, MOST_CONTEXTS)
+                    .limit(Limit.MOST_RECEIVE_CONTEXTS, MOST_CONTEXTS)
+                    .limit(Limit.PROTOCOL_VERSION, 2)
+                    .build());
 
     static Address addressOf(long owner) {
         return new Address(SCHEME + HexFormat.of().toHexDigits(owner));
@@ -101,9 +130,18 @@ public final class ShmProvider implements Provider {
     @Override
     public EndpointDriver openEndpoint(EndpointContext context) {
 
+        return openContext(context, addressOf(Claim.randomNumber()), 0);
+    }
+
+    @Override
+    public Address contextAddress(Address first, int index) {
+        return addressOf(ownerOf(first) + index);
+    }
+
+    @Override
+    public EndpointDriver openContext(EndpointContext context, Address first, int index) {
         SharedDirectory directory = new SharedDirectory(sharedDirectory(context.settings()));
-        return new Engine(
-                context, sink -> ShmTransport.open(directory, sink, context.scheduler(), context.sharedBlocks()));
+        return new Engine(context, sink -> ShmTransport.open(directory, ownerOf(first), index, sink, context));
     }
 
     @Override

@@ -10,8 +10,8 @@ import dev.weft.engine.Transport;
 import dev.weft.engine.files.Claim;
 import dev.weft.engine.files.SharedDirectory;
 import dev.weft.spi.Activity;
+import dev.weft.spi.EndpointContext;
 import dev.weft.spi.Scheduler;
-import dev.weft.spi.SharedBlocks;
 import java.io.IOException;
 import java.util.WeakHashMap;
 
@@ -30,10 +30,16 @@ final class ShmTransport implements Transport, Activity {
         outlets = new Outlets(station, inlets);
     }
 
-    static ShmTransport open(SharedDirectory directory, Sink sink, Scheduler scheduler, SharedBlocks blocks) {
+    static ShmTransport open(SharedDirectory directory, long source, int index, Sink sink, EndpointContext context) {
+        Scheduler scheduler = context.scheduler();
         try {
-            ShmTransport transport = new ShmTransport(
-                    new Station(new Claim(directory, BACKLOG), sink, scheduler, blocks, new WeakHashMap<>()));
+            ShmTransport transport = new ShmTransport(new Station(
+                    new Claim(directory, source + index, BACKLOG),
+                    source,
+                    sink,
+                    scheduler,
+                    context.sharedBlocks(),
+                    new WeakHashMap<>()));
             scheduler.attach(transport);
             return transport;
         } catch (IOException e) {
@@ -56,6 +62,11 @@ final class ShmTransport implements Transport, Activity {
     public void disconnect(Peer peer, FabricException cause) {
         outlets.disconnect(peer, cause);
         inlets.disconnect(peer, cause);
+    }
+
+    @Override
+    public void distrust(Peer peer) {
+        inlets.distrust(peer);
     }
 
     @Override

@@ -13,8 +13,18 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.Map;
 
-/** What all the connections of one endpoint work with. */
-record Station(Claim claim, Sink sink, Scheduler scheduler, SharedBlocks blocks, Map<Peer, ReplyPath> replyPaths) {
+/**
+ * What all the connections of one endpoint work with.
+ *
+ * @param source the owner that peers know it by: its own, or that of the first context of its scalable endpoint
+ */
+record Station(
+        Claim claim,
+        long source,
+        Sink sink,
+        Scheduler scheduler,
+        SharedBlocks blocks,
+        Map<Peer, ReplyPath> replyPaths) {
     private static final Logger LOG = Log.of(ShmProvider.NAME, Log.Subsystem.EP_CTRL);
 
     SharedDirectory directory() {

@@ -14,11 +14,17 @@ public final class Claim implements AutoCloseable {
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final SharedDirectory directory;
-    private final long owner = randomNumber();
+    private final long owner;
     private final ServerSocketChannel socket;
 
     /** Becomes a new owner, after sweeping away the dead ones. */
     public Claim(SharedDirectory directory, int backlog) throws IOException {
+        this(directory, randomNumber(), backlog);
+    }
+
+    /** The same with a number that is as hard to guess as a random one. */
+    public Claim(SharedDirectory directory, long owner, int backlog) throws IOException {
+        this.owner = owner;
         this.directory = directory;
         directory.sweep();
         socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX);

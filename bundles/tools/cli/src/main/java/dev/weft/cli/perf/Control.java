@@ -29,7 +29,7 @@ final class Control implements AutoCloseable {
 
     record Message(Verb verb, List<String> words) {}
 
-    private static final String HELLO = "weft perf 1";
+    private static final String HELLO = "weft perf 2";
     private static final int PATIENCE_MILLIS = 10_000;
 
     private final Socket socket;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weft.api.AddressVector;
 import dev.weft.api.Domain;
 import dev.weft.api.Endpoint;
+import dev.weft.api.Flags;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -41,6 +42,15 @@ final class Payloads {
             return endpoint.send(direct, (int) offset, (int) length, peer, tag, data, flags, 0);
         }
         return endpoint.send(memory, offset, length, peer, tag, data, flags, 0);
+    }
+
+    boolean write(Endpoint endpoint, long length, long peer, long key) {
+        if (array != null) {
+            return endpoint.write(array, 0, (int) length, peer, 0, key, 0, Flags.DELIVERY_COMPLETE, 0);
+        } else if (direct != null) {
+            return endpoint.write(direct, 0, (int) length, peer, 0, key, 0, Flags.DELIVERY_COMPLETE, 0);
+        }
+        return endpoint.write(memory, 0, length, peer, 0, key, 0, Flags.DELIVERY_COMPLETE, 0);
     }
 
     boolean receive(Endpoint endpoint, long offset, long length, long tag, long context) {

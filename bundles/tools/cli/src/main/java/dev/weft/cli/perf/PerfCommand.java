@@ -47,7 +47,7 @@ public final class PerfCommand implements Callable<Integer> {
     @Option(
             names = {"-t", "--test"},
             paramLabel = "WORKLOAD",
-            description = "latency, stream or match. Default: the first two.")
+            description = "latency, stream, match, write or atomic. Default: the first two.")
     @Nullable
     Workload workload;
 
@@ -128,6 +128,9 @@ public final class PerfCommand implements Callable<Integer> {
         sizes.forEach(size -> check(
                 size <= buffers.largest(),
                 "a " + Plan.spell(buffers) + " buffer holds at most " + buffers.largest() + " bytes, not " + size));
+        check(
+                workload != Workload.ATOMIC || sizes.stream().allMatch(size -> size == Long.BYTES),
+                "an atomic has the size 8");
         ParseResult given = requireNonNull(spec).commandLine().getParseResult();
         check(!providers.isEmpty() || !given.hasMatchedOption("-p"), "--provider names no provider");
         check(!sizes.isEmpty() || !given.hasMatchedOption("-S"), "--size names no size");

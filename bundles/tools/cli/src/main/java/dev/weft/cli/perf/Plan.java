@@ -42,7 +42,13 @@ record Plan(
     Hints hints(String localHost) {
         return Hints.builder()
                 .provider(provider)
-                .capabilities(Capability.TAGGED)
+                .capabilities(
+                        Capability.TAGGED,
+                        switch (workload) {
+                            case WRITE -> Capability.RMA;
+                            case ATOMIC -> Capability.ATOMIC;
+                            default -> Capability.TAGGED;
+                        })
                 .threading(threading)
                 .progress(progress)
                 .localHost(localHost)
@@ -62,7 +68,8 @@ record Plan(
         return verify ? size : 0;
     }
 
+    /** After a one-sided workload's bytes lies the place of the signals, which must not disturb them. */
     long bufferSize() {
-        return Math.max(1, size + stride() * (window() - 1));
+        return Math.max(1, size + stride() * (window() - 1)) + (workload.isOneSided() ? Long.BYTES : 0);
     }
 }

@@ -1,5 +1,7 @@
 package dev.weft.cli.perf;
 
+import dev.weft.api.AtomicOperation;
+import dev.weft.api.AtomicType;
 import dev.weft.api.Completion;
 import dev.weft.api.CompletionHandler;
 import dev.weft.api.CompletionQueue;
@@ -11,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One side's part in a workload. Messages within the inject limit are injected. */
 final class Player implements CompletionHandler {
+    /** The other side, and the key of its incoming buffer. */
+    record Opponent(long peer, long key) {}
+
     private static final long TAG = 1;
     private static final long READY_TAG = 30_000;
     private static final long MEET_TAG = 30_001;
@@ -25,6 +30,8 @@ final class Player implements CompletionHandler {
     private final Endpoint endpoint;
     private final CompletionQueue queue;
     private final long peer;
+    private final long key;
+    private final long signalAt;
     private final Payloads out;
     private final Payloads in;
     private final @Nullable Verifier verifier;
@@ -38,15 +45,18 @@ final class Player implements CompletionHandler {
     private long completed;
     private int polls;
 
-    Player(Plan plan, boolean leads, Session session, long peer, Watchdog watchdog) {
+    Player(Plan plan, boolean leads, Session session, Payloads out, Payloads in, Opponent opponent, Watchdog watchdog) {
         this.plan = plan;
         this.leads = leads;
-        this.peer = peer;
+        this.out = out;
+        this.in = in;
+        peer = opponent.peer();
+        key = opponent.key();
+        signalAt = plan.workload().isOneSided() ? plan.size() : 0;
         this.watchdog = watchdog;
         endpoint = session.endpoint();
         queue = session.queue();
-        out = session.allocate();
-        in = session.allocate();
+
         verifier = plan.verify() ? new Verifier(plan, out.memory(), in.memory()) : null;
         injectSize = session.offer().limits().injectSize();
         size = plan.size();
@@ -93,6 +103,12 @@ final class Player implements CompletionHandler {
     private void iterate() {
         if (plan.workload() == Workload.LATENCY) {
             pingPong();
+        } else if (plan.workload().isOneSided()) {
+            if (leads && plan.workload() == Workload.WRITE) {
+                write();
+            } else if (leads) {
+                fetchAndAdd();
+            }
         } else if (leads) {
             sendBurst(plan.workload() == Workload.MATCH);
         } else {
@@ -109,6 +125,50 @@ final class Player implements CompletionHandler {
         if (!leads) {
             send(0, TAG);
         }
+    }
+
+    private void write() {
+        if (verifier != null) {
+            verifier.fill(0);
+        }
+        while (!out.write(endpoint, size, peer, key)) {
+            poll();
+        }
+        awaitPosted();
+        if (verifier != null) {
+            while (!endpoint.read(in.memory(), 0, size, peer, 0, key, 0)) {
+                poll();
+            }
+            awaitPosted();
+            verifier.checkReadBack();
+        }
+    }
+
+    private void fetchAndAdd() {
+        while (!endpoint.fetchAtomic(
+                AtomicOperation.SUM,
+                AtomicType.UINT64,
+                1,
+                out.memory(),
+                0,
+                in.memory(),
+                0,
+                peer,
+                0,
+                key,
+                Flags.NONE,
+                0)) {
+            poll();
+        }
+        awaitPosted();
+        if (verifier != null) {
+            verifier.checkFetched();
+        }
+    }
+
+    private void awaitPosted() {
+        posted++;
+        drain();
     }
 
     private void sendBurst(boolean reversed) {
@@ -141,7 +201,7 @@ final class Player implements CompletionHandler {
     }
 
     private void awaitSignal(long tag) {
-        receive(0, 1, tag, SIGNAL);
+        receive(signalAt, 1, tag, SIGNAL);
         drain();
     }
 

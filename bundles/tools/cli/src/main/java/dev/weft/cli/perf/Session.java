@@ -10,10 +10,12 @@ import dev.weft.api.Fabric;
 import dev.weft.api.FabricException;
 import dev.weft.api.Offer;
 import dev.weft.api.Progress;
+import dev.weft.api.RegionOptions;
 import dev.weft.api.Registry;
 import dev.weft.api.Threading;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.util.List;
 
 /** The fabric objects and the memory of one side for one plan. */
 final class Session implements AutoCloseable {
@@ -41,15 +43,21 @@ final class Session implements AutoCloseable {
         endpoint = domain.openEndpoint(peers, queue);
     }
 
-    /** Swaps addresses with the other side. */
+    /** Swaps addresses and keys with the other side. */
     Player join(Control control, boolean leads) throws IOException, InterruptedException {
-        control.send(Control.Verb.ADDRESS, endpoint.address());
-        long peer =
-                peers.insert(new Address(control.expect(Control.Verb.ADDRESS).getFirst()));
-        return new Player(plan, leads, this, peer, new Watchdog(control, plan));
+        Payloads out = allocate();
+        Payloads in = allocate();
+        long key = plan.workload().isOneSided()
+                ? domain.register(in.memory(), RegionOptions.READ_WRITE).key()
+                : 0;
+        control.send(Control.Verb.ADDRESS, endpoint.address(), key);
+        List<String> other = control.expect(Control.Verb.ADDRESS);
+        Player.Opponent opponent =
+                new Player.Opponent(peers.insert(new Address(other.getFirst())), Long.parseLong(other.getLast()));
+        return new Player(plan, leads, this, out, in, opponent, new Watchdog(control, plan, leads));
     }
 
-    Payloads allocate() {
+    private Payloads allocate() {
         try {
             return new Payloads(plan.buffers(), plan.bufferSize(), domain, arena);
         } catch (OutOfMemoryError e) {

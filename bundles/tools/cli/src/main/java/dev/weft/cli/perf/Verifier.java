@@ -62,6 +62,21 @@ final class Verifier {
         }
     }
 
+    /** Checks what was read back from where the last message was written. */
+    void checkReadBack() {
+        check(0, size, received);
+    }
+
+    /** Checks what an addition fetched: what the one before did, and one operand more. */
+    void checkFetched() {
+        long fetched = in.get(JAVA_LONG_UNALIGNED, 0);
+        long operand = out.get(JAVA_LONG_UNALIGNED, 0);
+        if (fetched != ++received * operand) { // both buffers start with the operand's bytes
+            throw new IllegalStateException(
+                    "addition " + received + " fetched " + fetched + ", not " + received * operand);
+        }
+    }
+
     private static long word(long number, long at) {
         return (number + 1) * MESSAGE_STEP + at / Long.BYTES * WORD_STEP;
     }

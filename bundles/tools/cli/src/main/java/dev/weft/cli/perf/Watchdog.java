@@ -13,9 +13,10 @@ final class Watchdog {
     private long lastCompleted = -1;
     private long since;
 
-    Watchdog(Control control, Plan plan) {
+    Watchdog(Control control, Plan plan, boolean leads) {
         this.control = control;
-        patienceNanos = PATIENCE.toNanos() + plan.size();
+        boolean seesNothing = plan.workload().isOneSided() && !leads;
+        patienceNanos = seesNothing ? Long.MAX_VALUE : PATIENCE.toNanos() + plan.size();
     }
 
     /** Called now and then while waiting, with the count of completions so far. */
