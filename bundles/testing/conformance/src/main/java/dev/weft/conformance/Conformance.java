@@ -1,7 +1,6 @@
 package dev.weft.conformance;
 
 import org.junit.jupiter.api.Nested;
-import org.junit.jupiter.api.Timeout;
 
 /**
  * What every provider of reliable-datagram endpoints must do.
@@ -14,10 +13,7 @@ import org.junit.jupiter.api.Timeout;
  * }
  * }
  */
-@Timeout(120)
-public abstract class Conformance {
-    /** Called once for each test. Network providers should be hinted to loopback. */
-    protected abstract Lab openLab();
+public abstract class Conformance extends OfferConformance {
 
     @Nested
     final class Messages extends MessageScenarios {

@@ -12,6 +12,7 @@ public record Done(
         int flags,
         long length,
         long messageLength,
+        long offset,
         long tag,
         long data,
         long peer,
@@ -24,6 +25,7 @@ public record Done(
                 view.flags(),
                 view.length(),
                 view.messageLength(),
+                view.offset(),
                 view.tag(),
                 view.data(),
                 view.peer(),
@@ -32,7 +34,7 @@ public record Done(
     }
 
     public static Done success(long context, int flags, long length, long tag, long data, long peer) {
-        return new Done(context, flags, length, length, tag, data, peer, null, null);
+        return new Done(context, flags, length, length, 0, tag, data, peer, null, null);
     }
 
     public @Nullable ErrorCode code() {

@@ -1,6 +1,11 @@
 package dev.weft.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.api.Event;
 import dev.weft.api.Hints;
+import dev.weft.api.Offer;
+import dev.weft.api.PassiveEndpoint;
 import dev.weft.api.Progress;
 import dev.weft.api.Registry;
 import dev.weft.api.Threading;
@@ -15,7 +20,7 @@ import java.util.stream.Stream;
 
 /** The endpoints of one test, each in a domain of its own, and the polling of them all on the test's thread. */
 public final class Lab implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("weft.conformance.patience", 60));
 
     private final Registry registry;
     private final Supplier<Hints.Builder> hints;
@@ -26,6 +31,42 @@ public final class Lab implements AutoCloseable {
     public Lab(Registry registry, Supplier<Hints.Builder> hints) {
         this.registry = registry;
         this.hints = hints;
+    }
+
+    public Registry registry() {
+        return registry;
+    }
+
+    public Hints.Builder hints() {
+        return hints.get();
+    }
+
+    /** What this lab's nodes are opened from. */
+    public Offer offer() {
+        return registry.offers(hints.get().build()).getFirst();
+    }
+
+    /** Connects two nodes, if their endpoints are of the kind that needs it. */
+    public void link(Node caller, Node listener) {
+        if (caller.isOfConnections()) {
+            try (PassiveEndpoint passive = listener.domain().listen(listener.events())) {
+                caller.connect(passive.address(), new byte[0]);
+                listener.accept(nextEvent(listener, Event.Requested.class).request(), new byte[0]);
+                nextEvent(listener, Event.Connected.class);
+                nextEvent(caller, Event.Connected.class);
+            }
+        }
+    }
+
+    /** The node's next event, which must be of this kind. */
+    public <T extends Event> T nextEvent(Node node, Class<T> kind) {
+        List<Event> next = new ArrayList<>();
+        pollUntil(() -> {
+            Event event = node.events().poll();
+            return event != null && next.add(event);
+        });
+        assertThat(next.getFirst()).isInstanceOf(kind);
+        return kind.cast(next.getFirst());
     }
 
     public Node node() {
@@ -74,8 +115,17 @@ public final class Lab implements AutoCloseable {
 
     /** Polls for long enough that what can arrive has arrived. */
     public void settle() {
+        pollFor(Duration.ofMillis(150));
+    }
+
+    /** Polls for long enough that what should not happen most likely would. */
+    public void glance() {
+        pollFor(Duration.ofMillis(20));
+    }
+
+    private void pollFor(Duration time) {
         long start = System.nanoTime();
-        pollUntil(() -> System.nanoTime() - start > Duration.ofMillis(150).toNanos());
+        pollUntil(() -> System.nanoTime() - start > time.toNanos());
     }
 
     /** The node's next completion. */

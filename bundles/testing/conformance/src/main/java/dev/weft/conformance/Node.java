@@ -1,11 +1,17 @@
 package dev.weft.conformance;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
 import dev.weft.api.CompletionQueue;
+import dev.weft.api.ConnectionRequest;
 import dev.weft.api.Domain;
 import dev.weft.api.Endpoint;
+import dev.weft.api.EndpointOptions;
+import dev.weft.api.EndpointType;
+import dev.weft.api.EventQueue;
 import dev.weft.api.Fabric;
 import dev.weft.api.Hints;
 import dev.weft.api.Limits;
@@ -14,15 +20,24 @@ import dev.weft.api.Registry;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** An endpoint with all that it needs, and the completions read from it so far. */
+/**
+ * An endpoint with all that it needs, and the completions read from it so far. A node of connected endpoints has one
+ * once it has connected or accepted.
+ */
 public final class Node implements AutoCloseable {
     private final Fabric fabric;
     private final Domain domain;
     private final AddressVector peers;
     private final CompletionQueue queue;
-    private final Endpoint endpoint;
+    private final EventQueue events;
     private final Deque<Done> done = new ArrayDeque<>();
+    private UnaryOperator<EndpointOptions.Builder> options = UnaryOperator.identity();
+    private @Nullable Endpoint endpoint;
 
     public Node(Registry registry, Hints hints) {
         Offer offer = registry.offers(hints).getFirst();
@@ -30,7 +45,42 @@ public final class Node implements AutoCloseable {
         domain = fabric.openDomain(offer);
         peers = domain.openAddressVector();
         queue = domain.openCompletionQueue();
-        endpoint = domain.openEndpoint(peers, queue);
+        events = domain.openEventQueue();
+        reopen(options);
+    }
+
+    /** Closes the endpoint, forgets its completions and events, and gives the next one these options. */
+    public void reopen(UnaryOperator<EndpointOptions.Builder> change) {
+        if (endpoint != null) {
+            endpoint.close();
+            poll();
+            done.clear();
+            Stream.generate(events::poll).takeWhile(Objects::nonNull).forEach(_ -> {});
+        }
+        options = change;
+        endpoint = isOfConnections() ? null : domain.openEndpoint(options().build());
+    }
+
+    public void connect(Address listener, byte[] data) {
+        endpoint = domain.connect(listener, data, options().build());
+    }
+
+    public void accept(ConnectionRequest request, byte[] data) {
+        endpoint = domain.accept(request, data, options().build());
+    }
+
+    /** What this node opens its endpoint with. */
+    public EndpointOptions.Builder options() {
+        EndpointOptions.Builder least = EndpointOptions.on(queue);
+        return options.apply(isOfConnections() ? least.events(events) : least.peers(peers));
+    }
+
+    boolean isOfConnections() {
+        return domain.offer().endpointType() == EndpointType.CONNECTED;
+    }
+
+    public EventQueue events() {
+        return events;
     }
 
     public Domain domain() {
@@ -50,7 +100,7 @@ public final class Node implements AutoCloseable {
     }
 
     public Endpoint endpoint() {
-        return endpoint;
+        return requireNonNull(endpoint, "the node is not connected");
     }
 
     public Deque<Done> done() {
@@ -59,12 +109,28 @@ public final class Node implements AutoCloseable {
 
     /** The other node's number here. */
     public long peer(Node other) {
-        return peers.insert(other.endpoint.address());
+        return isOfConnections()
+                ? Endpoint.CONNECTED_PEER
+                : peers.insert(other.endpoint().address());
+    }
+
+    /** Posts an untagged send, which must be accepted. */
+    public void sendUntagged(byte[] message, Node to, int flags, long context) {
+        assertThat(endpoint().send(message, 0, message.length, peer(to), 0, 0, flags, context))
+                .isTrue();
+    }
+
+    /** Posts an untagged receive from any source, which must be accepted, and returns its buffer. */
+    public byte[] receiveUntagged(int size, long context) {
+        byte[] buffer = new byte[size];
+        assertThat(endpoint().receive(buffer, 0, size, AddressVector.ANY, context))
+                .isTrue();
+        return buffer;
     }
 
     /** Posts a tagged send, which must be accepted. */
     public void send(byte[] message, Node to, long tag, long context) {
-        assertThat(endpoint.sendTagged(message, 0, message.length, peer(to), tag, context))
+        assertThat(endpoint().sendTagged(message, 0, message.length, peer(to), tag, context))
                 .isTrue();
     }
 
@@ -75,7 +141,7 @@ public final class Node implements AutoCloseable {
 
     public byte[] receive(int size, long source, long tag, long ignore, long context) {
         byte[] buffer = new byte[size];
-        assertThat(endpoint.receiveTagged(buffer, 0, size, source, tag, ignore, context))
+        assertThat(endpoint().receiveTagged(buffer, 0, size, source, tag, ignore, context))
                 .isTrue();
         return buffer;
     }

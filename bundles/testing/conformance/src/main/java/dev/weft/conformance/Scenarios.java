@@ -1,6 +1,16 @@
 package dev.weft.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weft.api.AddressVector;
+import dev.weft.api.Capability;
+import dev.weft.api.EndpointOptions;
+import dev.weft.api.Flags;
+import dev.weft.api.Limit;
+import dev.weft.api.Offer;
+import java.lang.foreign.MemorySegment;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 
 /** A group of tests, each of which starts with two nodes that do not yet know each other. */
@@ -18,6 +28,45 @@ abstract class Scenarios {
         this.lab = lab;
         sender = lab.node();
         receiver = lab.node();
+        lab.link(sender, receiver);
+    }
+
+    /** Gives both nodes new endpoints, with these options. */
+    void reopen(UnaryOperator<EndpointOptions.Builder> ofSender, UnaryOperator<EndpointOptions.Builder> ofReceiver) {
+        sender.reopen(ofSender);
+        receiver.reopen(ofReceiver);
+        lab.link(sender, receiver);
+    }
+
+    Offer offer() {
+        return sender.domain().offer();
+    }
+
+    boolean has(Capability capability) {
+        return offer().capabilities().contains(capability);
+    }
+
+    /** Those of the sizes that one message can have. */
+    int[] possible(int... sizes) {
+        return IntStream.of(sizes)
+                .filter(size -> size <= sender.limits().get(Limit.MESSAGE_SIZE))
+                .toArray();
+    }
+
+    /** Sends an untagged message, and checks that it is the next thing to complete on both sides. */
+    void assertDelivers(Node from, Node to, int size) {
+        byte[] message = lab.bytes(size);
+        byte[] buffer = to.receiveUntagged(size, 71);
+        from.sendUntagged(message, to, Flags.NONE, 72);
+        assertThat(lab.next(from).succeeded().context()).isEqualTo(72);
+        assertThat(lab.next(to).succeeded().context()).isEqualTo(71);
+        assertSame(MemorySegment.ofArray(buffer), message);
+    }
+
+    static void assertSame(MemorySegment memory, byte[] expected) {
+        assertThat(memory.mismatch(MemorySegment.ofArray(expected)))
+                .as("first wrong byte of %d", expected.length)
+                .isEqualTo(-1);
     }
 
     @AfterEach

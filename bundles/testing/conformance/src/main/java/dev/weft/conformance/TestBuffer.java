@@ -6,7 +6,11 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 
 /** A buffer of one kind, with its contents as a segment and the calls that take it. */
-record TestBuffer(MemorySegment contents, Post send, Post receive) {
+record TestBuffer(MemorySegment contents, Post send, Post receive, Access write, Access read) {
+    interface Access {
+        boolean post(int offset, int length, long peer, long address, long key);
+    }
+
     interface Post {
         boolean post(int offset, int length, long peer);
     }
@@ -39,14 +43,19 @@ record TestBuffer(MemorySegment contents, Post send, Post receive) {
         return new TestBuffer(
                 segment,
                 (offset, length, peer) -> endpoint.sendTagged(segment, offset, length, peer, 1, 0),
-                (offset, length, peer) -> endpoint.receiveTagged(segment, offset, length, peer, 1, 0, 0));
+                (offset, length, peer) -> endpoint.receiveTagged(segment, offset, length, peer, 1, 0, 0),
+                (offset, length, peer, address, key) -> endpoint.write(segment, offset, length, peer, address, key, 0),
+                (offset, length, peer, address, key) -> endpoint.read(segment, offset, length, peer, address, key, 0));
     }
 
     private static TestBuffer of(Endpoint endpoint, byte[] array) {
         return new TestBuffer(
                 MemorySegment.ofArray(array),
                 (offset, length, peer) -> endpoint.sendTagged(array, offset, length, peer, 1, 0),
-                (offset, length, peer) -> endpoint.receiveTagged(array, offset, length, peer, 1, 0, 0));
+                (offset, length, peer) -> endpoint.receiveTagged(array, offset, length, peer, 1, 0, 0),
+                (offset, length, peer, address, key) ->
+                        endpoint.write(array, offset, length, peer, address, key, 0, 0, 0),
+                (offset, length, peer, address, key) -> endpoint.read(array, offset, length, peer, address, key, 0, 0));
     }
 
     private static TestBuffer of(Endpoint endpoint, ByteBuffer buffer) {
@@ -55,6 +64,10 @@ record TestBuffer(MemorySegment contents, Post send, Post receive) {
         return new TestBuffer(
                 contents,
                 (offset, length, peer) -> endpoint.sendTagged(buffer, offset, length, peer, 1, 0),
-                (offset, length, peer) -> endpoint.receiveTagged(buffer, offset, length, peer, 1, 0, 0));
+                (offset, length, peer) -> endpoint.receiveTagged(buffer, offset, length, peer, 1, 0, 0),
+                (offset, length, peer, address, key) ->
+                        endpoint.write(buffer, offset, length, peer, address, key, 0, 0, 0),
+                (offset, length, peer, address, key) ->
+                        endpoint.read(buffer, offset, length, peer, address, key, 0, 0));
     }
 }
