@@ -24,6 +24,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,7 +39,7 @@ class BundlesIT {
 
     @Test
     void offersFollowTheInstalledBundlesAndOtherTrafficGoesOn() throws Exception {
-        try (Instance weft = new Instance("shm");
+        try (Instance weft = Instance.basic("shm");
                 Lab tcp = weft.lab("tcp")) {
             Node sender = tcp.node();
             Node receiver = tcp.node();
@@ -70,7 +71,7 @@ class BundlesIT {
 
     @Test
     void listenerHearsOfEachChangeToItsOffersAndOfNoOther() throws Exception {
-        try (Instance weft = new Instance("shm")) {
+        try (Instance weft = Instance.basic("shm")) {
             BlockingQueue<List<String>> heard = new LinkedBlockingQueue<>();
             Subscription subscription = weft.registry.watch(
                     Platform.defaults(null).build(),
@@ -94,7 +95,7 @@ class BundlesIT {
     @ParameterizedTest
     @ValueSource(strings = {"dev.weft.tcp", "test.ofi_pass"})
     void stackOpensByItsTopNameAndEndsWithEitherPart(String part) throws Exception {
-        try (Instance weft = new Instance();
+        try (Instance weft = Instance.basic();
                 Lab lab = weft.lab("ofi_pass")) {
             weft.weft.install(List.of(Jars.plugin(
                     folder.resolve("layer.jar"), PassingLayer.class, "ofi_pass", "3.0.0", "over=RELIABLE_DATAGRAM")));
@@ -113,7 +114,7 @@ class BundlesIT {
     @Test
     void hooksAreStackedInTheirOrderAndFollowTheirBundles() throws Exception {
         try (Warnings warnings = new Warnings();
-                Instance weft = new Instance();
+                Instance weft = Instance.basic();
                 Lab lab = weft.lab("shm")) {
             weft.weft.install(List.of(hook("perf", 1), hook("trace", 2)));
             weft.set("hook", "Perf; tcp; tarce; debug; ofi_hook_trace");
@@ -138,6 +139,7 @@ class BundlesIT {
         long threads = Leftovers.threads("weft-shm");
         MemorySegment memory;
         try (Weft weft = Weft.start()) {
+            assertThat(Stream.generate(weft::registry).limit(5).distinct()).hasSize(1);
             memory = new Node(weft.registry(), Platform.defaults("shm").build())
                     .domain()
                     .allocate(1)

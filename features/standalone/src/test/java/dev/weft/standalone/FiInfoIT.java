@@ -105,7 +105,7 @@ class FiInfoIT {
 
     @Test
     void stacksAreInCsOrderUnderEveryFilterAndEachOpens(@TempDir Path folder) throws Exception {
-        try (Instance weft = new Instance("tcp");
+        try (Instance weft = Instance.basic("tcp");
                 Warnings _ = new Warnings()) {
             weft.weft.install(List.of(
                     Jars.provider(folder.resolve("tcp.jar"), "tcp", "1.0.0", "types=CONNECTED+RELIABLE_DATAGRAM"),

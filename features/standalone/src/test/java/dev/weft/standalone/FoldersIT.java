@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ import org.osgi.framework.wiring.BundleWiring;
 @Timeout(30)
 class FoldersIT {
     private final Warnings warnings = new Warnings();
-    private final Instance weft = new Instance();
+    private final Instance weft = Instance.basic();
     private Path folder;
 
     @BeforeEach
@@ -148,14 +149,63 @@ class FoldersIT {
     }
 
     @Test
-    void folderThatOthersCanWriteToIsRefused() throws Exception {
+    void whatOthersCanWriteToIsRefusedUntilTheyCannot() throws Exception {
+        Path jar = Jars.provider(folder.resolve("acme.jar"), "acme", "1.0.0");
+        Files.setPosixFilePermissions(jar, PosixFilePermissions.fromString("rw-rw-rw-"));
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
         weft.set("providerPath", folder.toString());
-        assertThat(warnings.next()).contains("is refused: others can write to " + folder);
+        assertThat(warnings.next()).contains("is not used", "others can write to " + folder + ";");
 
-        Jars.provider(folder.resolve("acme.jar"), "acme", "1.0.0");
-        assertThat(warnings.next()).contains("cannot install", "others can write to " + folder);
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+        assertThat(warnings.next()).contains("cannot install", "others can write to " + jar);
         assertThat(weft.versions("acme")).isEmpty();
+
+        Files.setPosixFilePermissions(jar, PosixFilePermissions.fromString("rw-r--r--"));
+        awaitVersions("acme", "1.0.0");
+    }
+
+    @Test
+    void jarThatComesAsAnotherOfItsBundleGoesIsAnUpdate() throws Exception {
+        Path first = Jars.provider(folder.resolve("acme-1.jar"), "acme", "1.0.0");
+        weft.set("drainMillis", 0).set("providerPath", folder.toString());
+        awaitVersions("acme", "1.0.0");
+        try (Lab lab = weft.lab("acme")) {
+            Node old = lab.node();
+            Jars.provider(folder.resolve("acme-2.jar"), "acme", "2.0.0");
+            Files.delete(first);
+            awaitVersions("acme", "2.0.0");
+            lab.settle();
+            assertThat(old.endpoint().cancel(0)).isFalse();
+        }
+    }
+
+    @Test
+    void linkThatIsSwitchedIsFollowedAndAFolderThatGoesTakesItsJars(@TempDir Path root) throws Exception {
+        Path second = Files.createDirectory(root.resolve("second"));
+        Jars.provider(folder.resolve("acme.jar"), "acme", "1.0.0");
+        Jars.provider(second.resolve("acme.jar"), "acme", "2.0.0");
+        Path link = Files.createSymbolicLink(root.resolve("current"), folder);
+        weft.set("providerPath", link.toString());
+        awaitVersions("acme", "1.0.0");
+
+        Files.move(Files.createSymbolicLink(root.resolve("next"), second), link, StandardCopyOption.ATOMIC_MOVE);
+        awaitVersions("acme", "2.0.0");
+        Files.move(second, root.resolve("away"));
+        awaitVersions("acme", "");
+    }
+
+    @Test
+    void providerThatAProgramUninstalledStaysOutUntilItsJarChanges() throws Exception {
+        Path jar = Jars.provider(folder.resolve("acme.jar"), "acme", "1.0.0");
+        weft.set("providerPath", folder.toString());
+        awaitVersions("acme", "1.0.0");
+        weft.weft.uninstall("acme");
+
+        Jars.provider(folder.resolve("other.jar"), "other", "1.0.0");
+        awaitVersions("other", "1.0.0");
+        assertThat(weft.versions("acme")).isEmpty();
+        Jars.provider(jar, "acme", "2.0.0");
+        awaitVersions("acme", "2.0.0");
     }
 
     private void awaitVersions(String provider, String versions) throws InterruptedException {

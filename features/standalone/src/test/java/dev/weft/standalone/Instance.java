@@ -44,6 +44,12 @@ final class Instance implements AutoCloseable {
         });
     }
 
+    /** With no providers but shm and tcp, less these, so that a test need not change when the distribution grows. */
+    static Instance basic(String... without) {
+        return new Instance(Stream.concat(Stream.of("udp", "rxm", "rxd"), Stream.of(without))
+                .toArray(String[]::new));
+    }
+
     /** Sets a parameter through Config Admin, and waits until the registry has taken it in. */
     Instance set(String name, Object value) throws Exception {
         configuration.put(name, value);

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Each parameter does what its help says. */
 @Timeout(60)
 class ParametersIT {
-    private final Instance weft = new Instance();
+    private final Instance weft = Instance.basic();
 
     @AfterEach
     void stop() {
@@ -57,9 +57,13 @@ class ParametersIT {
 
     @Test
     void providerWithABadValueDeclinesAndTheOthersAreOffered() throws Exception {
-        Explanation found = weft.set("tcp.connectTimeoutSeconds", "soon")
-                .registry
-                .explain(Platform.defaults(null).build());
+        Explanation found;
+        try (Warnings warnings = new Warnings()) {
+            found = weft.set("tcp.connectTimeoutSeconds", "soon")
+                    .registry
+                    .explain(Platform.defaults(null).build());
+            assertThat(warnings.all()).singleElement().asString().endsWith("not 'soon'");
+        }
 
         assertThat(found.offers()).extracting(Offer::provider).containsExactly("shm");
         assertThat(found.refusals())
@@ -132,7 +136,7 @@ class ParametersIT {
     void manualListsEveryParameter() throws IOException {
         String manual = Files.readString(Platform.ROOT.resolve("docs/parameters.md"));
 
-        assertThat(weft.registry.parameters())
+        assertThat(Platform.registry().parameters())
                 .allSatisfy(
                         each -> assertThat(manual).contains("| `" + each.variable() + "` | `" + each.name() + "` |"));
     }

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.osgi.framework.Bundle;
 
@@ -35,7 +36,7 @@ class UninstallIT {
     @ParameterizedTest
     @ValueSource(strings = {"shm", "tcp"})
     void whatFinishesWithinTheDrainTimeSucceeds(String provider) throws Exception {
-        try (Instance weft = new Instance().set("drainMillis", 600_000);
+        try (Instance weft = Instance.basic().set("drainMillis", 600_000);
                 Lab lab = weft.lab(provider)) {
             Node sender = lab.node();
             Node receiver = lab.node();
@@ -60,7 +61,7 @@ class UninstallIT {
     @ParameterizedTest
     @ValueSource(strings = {"shm", "tcp"})
     void whatIsLeftFailsOnceAndTheBundleIsFreedWhileHandlesAndErrorsAreKept(String provider) throws Exception {
-        try (Instance weft = new Instance().set("drainMillis", 100);
+        try (Instance weft = Instance.basic().set("drainMillis", 100);
                 Lab lab = weft.lab(provider)) {
             Node node = lab.node();
 
@@ -92,7 +93,7 @@ class UninstallIT {
     @ParameterizedTest
     @ValueSource(strings = {"uninstalled", "stopped", "one of two uninstalled"})
     void blockedCallerIsWoken(String how) throws Exception {
-        try (Instance weft = new Instance().set("drainMillis", 100);
+        try (Instance weft = Instance.basic().set("drainMillis", 100);
                 Lab lab = weft.lab("tcp")) {
             Node node = lab.unpolledNode(hints -> hints);
             Bundle original = weft.bundle("dev.weft.tcp");
@@ -114,7 +115,7 @@ class UninstallIT {
 
     @Test
     void providerThatHangsIsLetGoOfAtItsUninstall() throws Exception {
-        try (Instance weft = new Instance().set("discoveryTimeoutMillis", 1000)) {
+        try (Instance weft = Instance.basic().set("discoveryTimeoutMillis", 1000)) {
             weft.weft.install(List.of(Jars.provider(folder.resolve("a.jar"), "efa", "1.0.0", "hangs=offers")));
             assertThat(weft.registry.offers(Platform.defaults(null).build()))
                     .extracting(Offer::provider)
@@ -127,8 +128,31 @@ class UninstallIT {
     }
 
     @Test
+    void providerThatFailsToCloseStillLosesEveryEndpoint() throws Exception {
+        try (Warnings _ = new Warnings();
+                Instance weft = Instance.basic().set("drainMillis", 0);
+                Lab lab = weft.lab("acme")) {
+            weft.weft.install(List.of(Jars.provider(folder.resolve("a.jar"), "acme", "1.0.0", "throws=close")));
+            List<Node> nodes = List.of(lab.node(), lab.node());
+            nodes.forEach(node -> node.receive(1, 1, 1));
+
+            weft.weft.uninstall(" ACME:1 ");
+            assertThat(nodes).map(node -> lab.next(node).code()).containsOnly(ErrorCode.PROVIDER_GONE);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"dev.weft.spi, the registry itself needs", "smh, did you mean 'shm'", "shm:7, has no version 7.0.0"})
+    void wrongNameIsExplainedAndChangesNothing(String name, String reason) {
+        try (Instance weft = Instance.basic()) {
+            assertThatThrownBy(() -> weft.weft.uninstall(name)).hasMessageContaining(reason);
+            assertThat(weft.stopped()).isEmpty();
+        }
+    }
+
+    @Test
     void clientBundleThatClosesNothingIsFreed() throws Exception {
-        try (Instance weft = new Instance()) {
+        try (Instance weft = Instance.basic()) {
             long threads = Leftovers.threads("weft-shm");
             weft.weft.install(List.of(Jars.fixture(
                     folder.resolve("a.jar"),
@@ -148,7 +172,7 @@ class UninstallIT {
     @Test
     @Timeout(180)
     void twoHundredCyclesLeaveNothingWhileDeadHandlesAreKept() throws Exception {
-        try (Instance weft = new Instance("shm", "tcp").set("drainMillis", 0)) {
+        try (Instance weft = Instance.basic("shm", "tcp").set("drainMillis", 0)) {
             List<Lab> kept = new ArrayList<>();
             List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
             cycle(weft, kept, loaders);

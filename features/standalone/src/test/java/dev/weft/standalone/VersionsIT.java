@@ -9,6 +9,7 @@ import dev.weft.api.Offer;
 import dev.weft.api.ProviderInfo;
 import dev.weft.conformance.Lab;
 import dev.weft.conformance.Node;
+import dev.weft.fixture.StuckActivator;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ class VersionsIT {
     @TempDir
     Path folder;
 
-    private final Instance weft = new Instance();
+    private final Instance weft = Instance.basic();
 
     @AfterEach
     void stop() {
@@ -74,23 +75,57 @@ class VersionsIT {
     }
 
     @Test
+    void changedFileIsInstalledAgainButCannotReplaceAPinnedVersion() throws Exception {
+        Path jar = folder.resolve("acme.jar");
+        weft.weft.install(List.of(Jars.provider(jar, "acme", "1.0.0")));
+        weft.weft.install(List.of(jar));
+        weft.weft.install(List.of(Jars.provider(jar, "acme", "2.0.0")));
+        assertThat(weft.versions("acme")).isEqualTo("2.0.0 (1.0.0)");
+
+        weft.set("providerPin", "acme=1");
+        assertThatThrownBy(() -> weft.weft.update(List.of(jar))).hasMessageEndingWith("acme 1.0.0, which is pinned");
+        assertThat(weft.versions("acme")).isEqualTo("(2.0.0) 1.0.0");
+    }
+
+    @Test
+    void bundleThatHangsInItsActivatorIsGivenUp() throws Exception {
+        Path jar = Jars.fixture(
+                folder.resolve("stuck.jar"),
+                "stuck",
+                "1",
+                Map.of("Bundle-Activator", StuckActivator.class.getName()),
+                Map.of());
+        int before = weft.set("discoveryTimeoutMillis", 200).context.getBundles().length;
+
+        assertThatThrownBy(() -> weft.weft.install(List.of(jar)))
+                .hasMessageEndingWith("it did not answer within 400 ms");
+        Instance.await(() -> weft.context.getBundles().length == before);
+    }
+
+    @Test
     void badJarIsReportedAndChangesNothing() throws Exception {
         Path good = Jars.provider(folder.resolve("good.jar"), "acme", "1.0.0");
         byte[] damaged = Files.readAllBytes(good);
         damaged[damaged.length / 2] ^= 0x55;
         Map<Path, String> reasons = Map.of(
-                Files.writeString(folder.resolve("not a 100% jar.jar"), "garbage"), "it is damaged, or no jar",
-                Files.write(folder.resolve("bit rot.jar"), damaged), "it is damaged, or no jar",
-                folder.resolve("absent.jar"), "there is no such file",
+                Files.writeString(folder.resolve("not a 100% jar.jar"), "garbage"),
+                "it is damaged, or no jar",
+                Files.write(folder.resolve("bit rot.jar"), damaged),
+                "it is damaged, or no jar",
                 Jars.fixture(
-                                folder.resolve("needy.jar"),
-                                "needy",
-                                "1",
-                                Map.of("Import-Package", "org.absent"),
-                                Map.of()),
-                        "org.absent",
+                        folder.resolve("no xml.jar"), "bare", "1", Map.of("Service-Component", "none.xml"), Map.of()),
+                "names no description",
+                Platform.bundles(name -> name.startsWith("weft-spi")).getFirst(),
+                "the registry itself needs",
+                folder,
+                "it is no regular file",
+                folder.resolve("absent.jar"),
+                "there is no such file",
+                Jars.fixture(
+                        folder.resolve("needy.jar"), "needy", "1", Map.of("Import-Package", "org.absent"), Map.of()),
+                "org.absent",
                 Jars.fixture(folder.resolve("empty.jar"), "dev.weft.tcp", "9", Map.of(), Map.of()),
-                        "it registers no provider");
+                "it registers no provider");
         List<Bundle> before = List.of(weft.context.getBundles());
 
         reasons.forEach((jar, reason) -> assertThatThrownBy(() -> weft.weft.update(List.of(good, jar)))

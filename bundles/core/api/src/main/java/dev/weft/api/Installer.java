@@ -22,16 +22,16 @@ public interface Installer {
      * Installs bundles, and then removes the others of the same symbolic names. Endpoints that are open stay on the old
      * version until they are closed, and new ones get the new.
      *
-     * @throws FabricException as {@link #install} does
+     * @throws FabricException as {@link #install} does, and if a provider that can be used now could not be afterwards
      */
     void update(List<Path> jars);
 
     /**
-     * Uninstalls the bundles with this symbolic name, such as {@code dev.weft.shm}, or only the one version that
+     * Uninstalls the bundles with this symbolic name or provider, such as {@code dev.weft.shm} or {@code shm}, or only the one version that
      * {@code dev.weft.shm:1.2.0} names, and their fragments. Their endpoints work on until nothing is outstanding, for
      * at most {@code FI_DRAIN_MILLIS}; this returns when they have ended.
      *
-     * @throws IllegalArgumentException if there is no such bundle
+     * @throws IllegalArgumentException if there is no such bundle, or the registry itself needs it
      */
     void uninstall(String symbolicName);
 }

@@ -34,9 +34,10 @@ public record Offer(
     public Offer {
         requireNonNull(fabric, "fabric");
         requireNonNull(domain, "domain");
-        requireNonNull(attributes.endpointType(), "endpoint type");
-        requireNonNull(attributes.threading(), "threading");
-        requireNonNull(attributes.progress(), "progress");
+        if (attributes.endpointType() == null || attributes.threading() == null || attributes.progress() == null) {
+            throw new IllegalArgumentException(
+                    "an offer's attributes must give its endpoint type, threading and progress");
+        }
     }
 
     /** For a provider: all that it can do in a domain. The registry fills in the provider, and narrows the rest. */

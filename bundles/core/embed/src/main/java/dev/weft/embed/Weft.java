@@ -17,6 +17,7 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
+import org.osgi.framework.FrameworkEvent;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
 import org.osgi.framework.wiring.FrameworkWiring;
@@ -35,6 +36,8 @@ public final class Weft implements Installer, AutoCloseable {
     public static final String BUNDLES_PROPERTY = "weft.bundles";
 
     private static final String API_EXPORT = Registry.class.getPackageName() + ";version=0.1.0";
+
+    private static final long STOP_MILLIS = 60_000;
 
     /** The registry starts this bundle when it has folders to watch. */
     private static final String FILE_INSTALL = "org.apache.felix.fileinstall";
@@ -102,7 +105,10 @@ public final class Weft implements Installer, AutoCloseable {
     public void close() {
         try {
             framework.stop();
-            framework.waitForStop(0);
+            if (framework.waitForStop(STOP_MILLIS).getType() == FrameworkEvent.WAIT_TIMEDOUT) {
+                throw new FabricException(
+                        ErrorCode.TIMED_OUT, "a bundle has not let Weft stop within " + STOP_MILLIS + " ms");
+            }
         } catch (BundleException e) {
             throw new FabricException(ErrorCode.IO, "cannot stop Weft: " + e.getMessage(), e);
         } catch (InterruptedException _) {

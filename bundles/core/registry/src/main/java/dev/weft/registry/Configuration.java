@@ -1,7 +1,9 @@
 package dev.weft.registry;
 
 import dev.weft.api.FabricException;
+import dev.weft.api.ParameterInfo;
 import dev.weft.registry.catalog.Catalog;
+import dev.weft.registry.catalog.Pins;
 import dev.weft.registry.catalog.PreferredOrder;
 import dev.weft.registry.catalog.ProviderFilter;
 import dev.weft.registry.catalog.ProviderPath;
@@ -21,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The registry's parameters as they are at this moment. A bad value of one that picks providers is an error for whoever
@@ -45,11 +48,15 @@ final class Configuration {
     }
 
     Catalog catalog(Collection<Registration> installed) {
-        return new Catalog(installed, path(), settings.get(CoreParameters.PINS));
+        return new Catalog(installed, path(), pins());
     }
 
     ProviderFilter filter() {
         return new ProviderFilter(settings.get(CoreParameters.PROVIDER), settings.cite(CoreParameters.PROVIDER));
+    }
+
+    Pins pins() {
+        return settings.get(CoreParameters.PINS);
     }
 
     ProviderPath path() {
@@ -81,13 +88,22 @@ final class Configuration {
         return List.copyOf(hooks);
     }
 
-    /** A misspelt name would otherwise go unnoticed for as long as another provider answers. */
-    void reportUnknownNames(Catalog catalog) {
-        reportUnknown(CoreParameters.PROVIDER, filter().mentioned(), catalog);
+    /** A bad value or a misspelt name would otherwise go unnoticed for as long as another provider answers. */
+    void reportMistakes(Catalog catalog, List<ParameterInfo> parameters) {
+        parameters.stream()
+                .filter(each -> CoreParameters.ALL.stream()
+                        .noneMatch(core -> core.name().equals(each.name())))
+                .flatMap(each -> Stream.ofNullable(each.problem()))
+                .forEach(this::warnOnce);
+        hooks(() -> catalog);
         reportUnknown(
-                CoreParameters.PINS,
-                settings.get(CoreParameters.PINS).versions().keySet(),
+                CoreParameters.LOG_PROVIDERS,
+                lenient(CoreParameters.LOG_PROVIDERS).names().stream()
+                        .filter(name -> !name.equals(Log.CORE))
+                        .toList(),
                 catalog);
+        reportUnknown(CoreParameters.PROVIDER, filter().mentioned(), catalog);
+        reportUnknown(CoreParameters.PINS, pins().versions().keySet(), catalog);
     }
 
     private void reportUnknown(Parameter<?> parameter, Collection<String> names, Catalog catalog) {

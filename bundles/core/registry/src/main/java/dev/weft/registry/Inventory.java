@@ -32,6 +32,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,6 +45,7 @@ final class Inventory implements Supply {
     private final Map<Long, Registration> registrations = new ConcurrentHashMap<>();
     private final Configuration configuration;
     private final Watchdog watchdog;
+    private final AtomicBoolean checked = new AtomicBoolean();
 
     Inventory(Configuration configuration, Watchdog watchdog) {
         this.configuration = configuration;
@@ -56,6 +58,11 @@ final class Inventory implements Supply {
 
     void remove(Registration registration) {
         registrations.remove(registration.id());
+    }
+
+    /** Has the next discovery that succeeds report mistakes in the parameters. One that fails gives its own reasons. */
+    void changed() {
+        checked.set(false);
     }
 
     List<Registration> registrations() {
@@ -94,8 +101,8 @@ final class Inventory implements Supply {
                 List.of(hints.source(), hints.destination()),
                 configuration.patience(),
                 calls -> Discovery.explain(hints, catalog, filter, settings(), calls));
-        if (!found.offers().isEmpty()) {
-            configuration.reportUnknownNames(catalog);
+        if (!found.offers().isEmpty() && !checked.getAndSet(true)) {
+            configuration.reportMistakes(catalog, parameters());
         }
         found.refusals().forEach(refusal -> LOG.log(Level.DEBUG, "not offered: {0}", refusal));
         return found;

@@ -1,15 +1,20 @@
 package dev.weft.registry;
 
+import dev.weft.api.FabricException;
 import dev.weft.api.Installer;
 import dev.weft.api.Registry;
 import dev.weft.registry.catalog.Registration;
 import dev.weft.registry.deploy.BundleInstaller;
 import dev.weft.registry.deploy.Deployer;
 import dev.weft.registry.deploy.ProviderFolders;
+import dev.weft.registry.deploy.Vetting;
 import dev.weft.registry.discovery.Watchdog;
 import dev.weft.registry.lifecycle.Departures;
 import dev.weft.registry.lifecycle.Fabrics;
 import dev.weft.registry.lifecycle.PluginTracker;
+import dev.weft.spi.Log;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +37,8 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
         service = {},
         configurationPid = "dev.weft")
 public final class RegistryComponent implements PluginTracker.Listener {
+    private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.CORE);
+
     private final Configuration configuration = new Configuration();
     private final Watchdog watchdog = new Watchdog();
     private final Inventory inventory = new Inventory(configuration, watchdog);
@@ -48,7 +55,14 @@ public final class RegistryComponent implements PluginTracker.Listener {
             BundleContext context, Map<String, Object> properties, @Reference ServiceComponentRuntime components) {
         this.context = context;
         configuration.update(properties);
-        Deployer deployer = new Deployer(context, inventory::registrations, departures);
+        Vetting vetting = new Vetting(
+                context,
+                components,
+                inventory::registrations,
+                plugin -> configuration.pins().allows(plugin));
+        Deployer deployer = new Deployer(context, vetting, watchdog, configuration::patience, departures);
+        context.addFrameworkListener(event ->
+                LOG.log(Level.DEBUG, "the framework reports of {0}: {1}", event.getBundle(), event.getThrowable()));
         tracker = new PluginTracker(context, components, watchdog, configuration::patience, this);
         folders = new ProviderFolders(context, deployer);
         context.addBundleListener(departures);
@@ -56,7 +70,7 @@ public final class RegistryComponent implements PluginTracker.Listener {
         folders.follow(configuration.path().folders());
         services = List.of(
                 context.registerService(Registry.class, new Clients(), null),
-                context.registerService(Installer.class, new BundleInstaller(deployer, departures), null));
+                context.registerService(Installer.class, new BundleInstaller(deployer, vetting, departures), null));
     }
 
     @Modified
@@ -69,11 +83,12 @@ public final class RegistryComponent implements PluginTracker.Listener {
     @Deactivate
     void stop() {
         services.forEach(ServiceRegistration::unregister);
+        clients.forEach(ClientRegistry::close); // Felix does not give back a service that one bundle got many times
+        watchdog.close(); // first, since it frees a folder's thread that waits for a bundle to start
         folders.close();
         tracker.close();
         context.removeBundleListener(departures);
         departures.close();
-        watchdog.close();
     }
 
     @Override
@@ -88,13 +103,18 @@ public final class RegistryComponent implements PluginTracker.Listener {
         inventory.remove(plugin);
         watchdog.release(plugin.id());
         if (context.getBundle(Constants.SYSTEM_BUNDLE_LOCATION).getState() != Bundle.STOPPING) {
-            departures.went(plugin, bundle); // otherwise every fabric is about to be closed
+            departures.went(plugin, bundle); // otherwise every fabric and listener is about to be closed
+            changed();
         }
-        changed();
     }
 
     private void changed() {
-        fabrics.rehook();
+        inventory.changed();
+        try {
+            fabrics.rehook();
+        } catch (FabricException e) {
+            LOG.log(Level.WARNING, "the hooks of open endpoints stay as they are: {0}", e.getMessage());
+        }
         clients.forEach(ClientRegistry::offersMayHaveChanged);
     }
 

@@ -49,8 +49,9 @@ public final class Plugins {
     /** Each is found after the one before, in this provider folder if there is one. */
     public static Registration register(Plugin plugin, String version, String folder) {
         long id = IDS.incrementAndGet();
-        Origin origin =
-                folder == null ? new Origin(id, id, null, null) : new Origin(id, id, Path.of(folder, "a.jar"), "stamp");
+        Origin origin = folder == null
+                ? new Origin(id, id, null, null, false)
+                : new Origin(id, id, Path.of(folder, "a.jar"), "stamp", true);
         return Registration.of(id, plugin, Version.parseVersion(version), origin);
     }
 

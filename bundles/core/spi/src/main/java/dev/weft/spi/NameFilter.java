@@ -18,7 +18,8 @@ public record NameFilter(List<String> names, boolean negated) {
         if (!negated && text.contains("^")) {
             throw new IllegalArgumentException();
         }
-        List<String> names = ParameterType.split(text.replace("^", "").toLowerCase(Locale.ROOT), ",").stream()
+        String stacks = text.replace("^", "").replaceAll("\\s*;\\s*", ";").toLowerCase(Locale.ROOT);
+        List<String> names = ParameterType.split(stacks, ", \t").stream()
                 .map(name -> String.join(";", ParameterType.split(name, ";")))
                 .toList();
         return new NameFilter(names, negated);

@@ -71,6 +71,7 @@ class SettingsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             TCP , shm,          | tcp,shm
             "tcp","shm"         | tcp,shm
+            tcp shm             | tcp,shm
             ' ^ tcp ; ofi_rxm ' | ^tcp;ofi_rxm
             ^tcp,^shm           | ^tcp,shm
             """)

@@ -80,7 +80,8 @@ public final class SocketAddresses {
         try {
             return List.of(InetAddress.getAllByName(place.node()));
         } catch (UnknownHostException _) {
-            throw new UnknownHostException("the host '" + place.node() + "' is unknown");
+            throw new UnknownHostException("the host '" + place.node() + "' is unknown"
+                    + (TEXT.matcher(String.valueOf(place.node())).matches() ? "; give its port as the service" : ""));
         }
     }
 

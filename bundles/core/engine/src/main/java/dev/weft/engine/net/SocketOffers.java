@@ -12,10 +12,13 @@ import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.Place;
 import dev.weft.api.Spelling;
+import dev.weft.spi.Log;
 import dev.weft.spi.NameFilter;
 import dev.weft.spi.Parameter;
 import dev.weft.spi.Settings;
 import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.net.DatagramSocket;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -24,6 +27,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +36,13 @@ public final class SocketOffers {
     /** A scan takes milliseconds on a host with many interfaces. */
     private static final long FRESH_NANOS = 500_000_000;
 
+    private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.CORE);
     private static final int DISCARD_PORT = 9;
 
     private record Scan(List<LocalAddress> addresses, long time) {}
 
     private final Parameter<NameFilter> interfaces;
+    private final Set<String> reported = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Scan latest;
 
     /** Offers the interfaces that this parameter allows. */
@@ -87,6 +93,21 @@ public final class SocketOffers {
 
     private List<LocalAddress> allowed(List<LocalAddress> all, Settings settings) throws IOException {
         NameFilter filter = settings.get(interfaces);
+        for (String name : filter.names()) {
+            // A list that several hosts share may well name an interface that this one lacks, so only near misses
+            // count.
+            String suggestion = name.equals("loopback") || names(all).stream().anyMatch(name::equalsIgnoreCase)
+                    ? ""
+                    : Spelling.suggestion(name, names(all));
+            if (!suggestion.isEmpty() && reported.add(name)) {
+                LOG.log(
+                        Level.WARNING,
+                        "{0} names ''{1}'', which is no interface that is up{2}",
+                        settings.cite(interfaces),
+                        name,
+                        suggestion);
+            }
+        }
         List<LocalAddress> allowed = orDecline(all, () -> "no interface is up").stream()
                 .filter(local -> filter.passesIf(
                         name -> name.equalsIgnoreCase(local.device().name())

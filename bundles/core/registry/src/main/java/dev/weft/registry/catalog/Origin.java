@@ -1,8 +1,10 @@
 package dev.weft.registry.catalog;
 
-import static java.util.Objects.requireNonNullElse;
-
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,14 +16,16 @@ import org.osgi.framework.Bundle;
  *
  * @param turn its place in the order of finding, which an update inherits
  * @param file the jar, if it came from one
- * @param stamp for a jar from a provider folder, the state that its file had
+ * @param stamp the state that the file had, unless the bundle is read from it in place
+ * @param watched whether that is in a provider folder
  */
 public record Origin(
         long bundle,
         long turn,
         @Nullable Path file,
-        @Nullable String stamp) {
-    private static final Pattern OURS = Pattern.compile("weft:(\\d*):([^:]*):[^:]*:(.*)", Pattern.DOTALL);
+        @Nullable String stamp,
+        boolean watched) {
+    private static final Pattern OURS = Pattern.compile("weft(-folder)?:(\\d*):([^:]*):[^:]*:(.*)", Pattern.DOTALL);
     private static final String IN_PLACE = "reference:file:";
 
     public static Origin of(Bundle bundle) {
@@ -29,20 +33,40 @@ public record Origin(
         String location = bundle.getLocation();
         Matcher ours = OURS.matcher(location);
         if (ours.matches()) {
-            long turn = ours.group(1).isEmpty() ? id : Long.parseLong(ours.group(1));
-            return new Origin(id, turn, Path.of(ours.group(3)), ours.group(2).isEmpty() ? null : ours.group(2));
+            long turn = ours.group(2).isEmpty() ? id : Long.parseLong(ours.group(2));
+            return new Origin(id, turn, Path.of(ours.group(4)), ours.group(3), ours.group(1) != null);
         }
         Path file = location.startsWith(IN_PLACE)
                 ? Path.of(location.substring(IN_PLACE.length()).replace("%25", "%"))
                         .normalize()
                 : null;
-        return new Origin(id, id, file, null);
+        return new Origin(id, id, file, null, false);
     }
 
     /** A location that no other bundle has, even one from the same file. */
-    public static String location(Path file, @Nullable String stamp, @Nullable Origin predecessor) {
+    public static String location(Path file, boolean watched, @Nullable Origin predecessor) {
         String turn = predecessor == null ? "" : Long.toString(predecessor.turn());
-        return "weft:" + turn + ":" + requireNonNullElse(stamp, "") + ":"
-                + ThreadLocalRandom.current().nextLong() + ":" + file;
+        return String.join(
+                ":",
+                watched ? "weft-folder" : "weft",
+                turn,
+                stampOf(file),
+                Long.toString(ThreadLocalRandom.current().nextLong()),
+                file.toString());
+    }
+
+    /** Changes when the file does, or the path comes to lead to another. */
+    public static String stampOf(Path file) {
+        try {
+            BasicFileAttributes state = Files.readAttributes(file, BasicFileAttributes.class);
+            return state.size() + "-" + state.lastModifiedTime().toMillis() + "-" + Objects.hashCode(state.fileKey());
+        } catch (IOException _) {
+            return "absent";
+        }
+    }
+
+    /** Whether this is that file as it is now. */
+    public boolean isCurrent(Path jar) {
+        return jar.equals(file) && (stamp == null || stamp.equals(stampOf(jar)));
     }
 }

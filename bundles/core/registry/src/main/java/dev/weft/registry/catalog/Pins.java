@@ -14,20 +14,26 @@ public record Pins(Map<String, Version> versions) {
         for (String pin : ParameterType.split(text, ",")) {
             List<String> parts = ParameterType.split(pin, "=");
             if (parts.size() != 2
-                    || versions.put(parts.getFirst().toLowerCase(Locale.ROOT), Version.parseVersion(parts.getLast()))
-                            != null) {
+                    || versions.put(parts.getFirst().toLowerCase(Locale.ROOT), version(parts.getLast())) != null) {
                 throw new IllegalArgumentException();
             }
         }
         return new Pins(Map.copyOf(versions));
     }
 
-    /** A pin without a qualifier allows any. */
-    boolean allows(Registration candidate) {
+    /** Whether a version is the one that was named. One without a qualifier stands for any. */
+    public static boolean means(Version named, Version version) {
+        return named.equals(version)
+                || named.equals(new Version(version.getMajor(), version.getMinor(), version.getMicro()));
+    }
+
+    /** As OSGi writes it, or with Maven's dash before the qualifier. */
+    public static Version version(String text) {
+        return Version.parseVersion(text.replaceFirst("^(\\d+\\.\\d+\\.\\d+)-", "$1."));
+    }
+
+    public boolean allows(Registration candidate) {
         Version pin = versions.get(candidate.name());
-        Version version = candidate.version();
-        return pin == null
-                || pin.equals(version)
-                || pin.equals(new Version(version.getMajor(), version.getMinor(), version.getMicro()));
+        return pin == null || means(pin, candidate.version());
     }
 }

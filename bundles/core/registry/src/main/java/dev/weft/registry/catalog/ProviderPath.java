@@ -34,7 +34,7 @@ public record ProviderPath(boolean firstFoundWins, List<Path> folders) {
     }
 
     private int position(Origin origin) {
-        int index = origin.stamp() == null
+        int index = !origin.watched()
                 ? -1
                 : folders.indexOf(requireNonNull(origin.file()).getParent());
         return index < 0 ? folders.size() : index;

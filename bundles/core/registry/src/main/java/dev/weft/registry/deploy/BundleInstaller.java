@@ -3,6 +3,8 @@ package dev.weft.registry.deploy;
 import dev.weft.api.Installer;
 import dev.weft.api.Spelling;
 import dev.weft.registry.catalog.Origin;
+import dev.weft.registry.catalog.Pins;
+import dev.weft.registry.catalog.Registration;
 import dev.weft.registry.lifecycle.Departures;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,13 +15,16 @@ import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
+import org.osgi.framework.Version;
 
 /** What programs install and remove: each call works whole, or changes nothing. */
 public final class BundleInstaller implements Installer {
     private final Deployer deployer;
+    private final Vetting vetting;
     private final Departures departures;
 
-    public BundleInstaller(Deployer deployer, Departures departures) {
+    public BundleInstaller(Deployer deployer, Vetting vetting, Departures departures) {
+        this.vetting = vetting;
         this.deployer = deployer;
         this.departures = departures;
     }
@@ -27,10 +32,12 @@ public final class BundleInstaller implements Installer {
     @Override
     public void install(List<Path> jars) {
         synchronized (deployer) {
-            List<Path> present = deployer.bundles().stream()
-                    .flatMap(each -> Stream.ofNullable(Origin.of(each).file()))
-                    .toList();
-            deploy(absolute(jars).stream().filter(jar -> !present.contains(jar)).toList(), (_, _) -> false);
+            List<Origin> present = deployer.bundles().stream().map(Origin::of).toList();
+            deploy(
+                    absolute(jars).stream()
+                            .filter(jar -> present.stream().noneMatch(each -> each.isCurrent(jar)))
+                            .toList(),
+                    (_, _) -> false);
         }
     }
 
@@ -46,17 +53,8 @@ public final class BundleInstaller implements Installer {
     public void uninstall(String symbolicName) {
         List<Bundle> found;
         synchronized (deployer) {
-            found = deployer.bundles().stream()
-                    .filter(bundle -> isMeant(bundle, symbolicName.strip()))
-                    .toList();
-            if (found.isEmpty()) {
-                List<String> names = deployer.bundles().stream()
-                        .map(bundle -> bundle.getSymbolicName()
-                                + (symbolicName.contains(":") ? ":" + bundle.getVersion() : ""))
-                        .toList();
-                throw new IllegalArgumentException(
-                        "no bundle is named " + symbolicName + Spelling.suggestion(symbolicName, names));
-            }
+            found = find(symbolicName.strip());
+            found.forEach(vetting::checkReplaceable);
             deployer.remove(
                     Stream.concat(found.stream(), fragmentsLeftBy(found)).toList());
         }
@@ -74,7 +72,7 @@ public final class BundleInstaller implements Installer {
         Map<Bundle, Bundle> successors = new HashMap<>();
         try {
             for (Path jar : jars) {
-                Bundle bundle = deployer.stage(jar, null, isPredecessor);
+                Bundle bundle = deployer.stage(jar, false, isPredecessor);
                 added.add(bundle);
                 deployer.bundles().stream()
                         .filter(old -> isPredecessor.test(old, bundle.getSymbolicName()))
@@ -100,9 +98,33 @@ public final class BundleInstaller implements Installer {
         });
     }
 
-    private static boolean isMeant(Bundle bundle, String name) {
-        return name.equals(bundle.getSymbolicName())
-                || name.equals(bundle.getSymbolicName() + ":" + bundle.getVersion());
+    private List<Bundle> find(String text) {
+        String name = text.replaceFirst(":.*", "");
+        List<Bundle> named = deployer.bundles().stream()
+                .filter(bundle -> namesOf(bundle).anyMatch(name::equalsIgnoreCase))
+                .toList();
+        if (named.isEmpty()) {
+            List<String> names =
+                    deployer.bundles().stream().flatMap(this::namesOf).toList();
+            throw new IllegalArgumentException("no bundle is named " + name + Spelling.suggestion(name, names));
+        } else if (name.equals(text)) {
+            return named;
+        }
+        Version version = Pins.version(text.substring(name.length() + 1));
+        List<Bundle> found = named.stream()
+                .filter(bundle -> Pins.means(version, bundle.getVersion()))
+                .toList();
+        if (found.isEmpty()) {
+            throw new IllegalArgumentException(name + " has no version " + version + ", but "
+                    + named.stream().map(Bundle::getVersion).toList());
+        }
+        return found;
+    }
+
+    private Stream<String> namesOf(Bundle bundle) {
+        return Stream.concat(
+                Stream.ofNullable(bundle.getSymbolicName()),
+                vetting.pluginsOf(bundle).stream().map(Registration::name));
     }
 
     private static List<Path> absolute(List<Path> jars) {

@@ -6,16 +6,19 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.registry.catalog.Origin;
-import dev.weft.registry.catalog.Registration;
+import dev.weft.registry.discovery.Watchdog;
 import dev.weft.registry.lifecycle.Departures;
+import dev.weft.spi.Log;
+import dev.weft.spi.Threads;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,13 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
-import java.util.zip.CheckedInputStream;
-import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -47,16 +44,26 @@ import org.osgi.framework.wiring.FrameworkWiring;
  * only when the new one has proved to work. Callers hold this object's lock from the first step to the last.
  */
 public final class Deployer {
+    private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.CORE);
     private static final int REFRESH_SECONDS = 2;
 
     private final BundleContext context;
     private final FrameworkWiring framework;
-    private final Supplier<List<Registration>> plugins;
+    private final Vetting vetting;
+    private final Watchdog watchdog;
+    private final Supplier<Duration> patience;
     private final Departures departures;
 
-    public Deployer(BundleContext context, Supplier<List<Registration>> plugins, Departures departures) {
+    public Deployer(
+            BundleContext context,
+            Vetting vetting,
+            Watchdog watchdog,
+            Supplier<Duration> patience,
+            Departures departures) {
         this.context = context;
-        this.plugins = plugins;
+        this.vetting = vetting;
+        this.watchdog = watchdog;
+        this.patience = patience;
         this.departures = departures;
         framework = context.getBundle(Constants.SYSTEM_BUNDLE_LOCATION).adapt(FrameworkWiring.class);
         CollisionHook allowTwins = (_, installing, twins) -> {
@@ -76,16 +83,19 @@ public final class Deployer {
      *
      * @param isPredecessor given a bundle and the jar's symbolic name, whether the jar takes that one's turn
      */
-    Bundle stage(Path jar, @Nullable String stamp, BiPredicate<Bundle, String> isPredecessor) {
+    Bundle stage(Path jar, boolean watched, BiPredicate<Bundle, String> isPredecessor) {
         try {
-            String name = symbolicName(jar);
+            String name = Vetting.symbolicName(jar);
+            bundles().stream()
+                    .filter(each -> name.equals(each.getSymbolicName()))
+                    .forEach(vetting::checkReplaceable);
             Origin inherited = bundles().stream()
                     .filter(each -> isPredecessor.test(each, name))
                     .findFirst()
                     .map(Origin::of)
                     .orElse(null);
             try (InputStream content = Files.newInputStream(jar)) {
-                return context.installBundle(Origin.location(jar, stamp, inherited), content);
+                return context.installBundle(Origin.location(jar, watched, inherited), content);
             }
         } catch (IOException | BundleException | IllegalArgumentException | SecurityException e) {
             throw failure(jar, e instanceof NoSuchFileException ? "there is no such file" : reason(e), e);
@@ -103,25 +113,43 @@ public final class Deployer {
         }
         ResolverHookFactory shunning = _ -> new Shunning(Set.copyOf(successors.keySet()));
         ServiceRegistration<?> hook = context.registerService(ResolverHookFactory.class, shunning, null);
-        Path jar = requireNonNull(Origin.of(bundle).file());
+        long call = -bundle.getBundleId();
         try {
-            bundle.start();
-        } catch (BundleException e) {
-            throw failure(jar, reason(e), e);
+            // Twice the time, so that a component that hangs in it is named first.
+            watchdog.run(call, patience.get().multipliedBy(2), calls -> calls.into(call, () -> activate(bundle)));
+            vetting.checkStarted(
+                    bundle,
+                    successors.keySet().stream()
+                            .filter(old -> bundle.equals(successors.get(old)))
+                            .toList());
+        } catch (FabricException | IllegalArgumentException e) {
+            watchdog.release(call);
+            throw failure(requireNonNull(Origin.of(bundle).file()), String.valueOf(e.getMessage()), e);
         } finally {
             hook.unregister();
         }
-        for (Registration plugin : pluginsOf(bundle)) {
-            if (plugin.refusal() != null) {
-                throw failure(jar, plugin + " is refused: " + plugin.refusal(), null);
-            }
+    }
+
+    private static Bundle activate(Bundle bundle) {
+        try {
+            bundle.start();
+            return bundle;
+        } catch (BundleException e) {
+            throw new FabricException(ErrorCode.IO, reason(e), e);
         }
-        if (pluginsOf(bundle).isEmpty()
-                && successors.keySet().stream()
-                        .anyMatch(old -> bundle.equals(successors.get(old))
-                                && !pluginsOf(old).isEmpty())) {
-            throw failure(jar, "it registers no provider, and the version that it would replace does", null);
-        }
+    }
+
+    /** A bundle that is stuck in its start holds a lock that this would wait for. */
+    private void removeWhenStarted(Bundle bundle) {
+        Threads.named("weft-removal")
+                .newThread(() -> {
+                    try {
+                        bundle.uninstall();
+                    } catch (BundleException | IllegalStateException e) {
+                        LOG.log(Level.DEBUG, "cannot uninstall {0}: {1}", bundle, e.toString());
+                    }
+                })
+                .start();
     }
 
     /** Takes out bundles that have been replaced by the ones they map to. Their endpoints stay. */
@@ -134,7 +162,9 @@ public final class Deployer {
     void remove(Collection<Bundle> bundles) {
         try {
             for (Bundle bundle : bundles) {
-                if (bundle.getState() != Bundle.UNINSTALLED) {
+                if (bundle.getState() == Bundle.STARTING) {
+                    removeWhenStarted(bundle);
+                } else if (bundle.getState() != Bundle.UNINSTALLED) {
                     bundle.uninstall();
                 }
             }
@@ -179,37 +209,8 @@ public final class Deployer {
         return new FabricException(ErrorCode.IO, "cannot install " + jar + ": " + reason, cause);
     }
 
-    private List<Registration> pluginsOf(Bundle bundle) {
-        return plugins.get().stream()
-                .filter(plugin -> plugin.origin().bundle() == bundle.getBundleId())
-                .toList();
-    }
-
-    /** Also reads every entry, since the framework would meet a damaged one only when a class is needed. */
-    private static String symbolicName(Path jar) throws IOException {
-        try (JarFile archive = new JarFile(jar.toFile())) {
-            for (JarEntry entry : Collections.list(archive.entries())) {
-                try (CheckedInputStream content = new CheckedInputStream(archive.getInputStream(entry), new CRC32())) {
-                    content.transferTo(OutputStream.nullOutputStream());
-                    if (content.getChecksum().getValue() != entry.getCrc()) {
-                        throw new ZipException(entry + " has the wrong checksum");
-                    }
-                }
-            }
-            Manifest manifest = requireNonNullElse(archive.getManifest(), new Manifest());
-            String name = nameIn(manifest.getMainAttributes().getValue(Constants.BUNDLE_SYMBOLICNAME));
-            if (name == null) {
-                throw new IOException(
-                        "it is no OSGi bundle, since its manifest has no " + Constants.BUNDLE_SYMBOLICNAME);
-            }
-            return name;
-        } catch (ZipException e) {
-            throw new IOException("it is damaged, or no jar: " + e.getMessage());
-        }
-    }
-
-    private static @Nullable String nameIn(@Nullable String header) {
-        return header == null ? null : header.replaceFirst(";.*", "").strip();
+    boolean isStopping() {
+        return framework.getBundle().getState() == Bundle.STOPPING;
     }
 
     private static String reason(Throwable failure) {

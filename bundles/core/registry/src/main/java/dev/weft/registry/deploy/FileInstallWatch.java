@@ -3,11 +3,7 @@ package dev.weft.registry.deploy;
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -31,24 +27,20 @@ final class FileInstallWatch implements ArtifactInstaller, AutoCloseable {
     private static final String FILE_INSTALL = "org.apache.felix.fileinstall";
 
     /** A file counts when it has not changed between two looks. */
-    private static final int LOOK_MILLIS = 100;
+    static final int LOOK_MILLIS = 100;
 
     private final BiConsumer<Path, Boolean> listener;
     private final ManagedServiceFactory factory;
     private final ServiceRegistration<ArtifactInstaller> claim;
 
     /** The folders as they were named, by the real paths that File Install reports. */
-    private final Map<File, Path> folders = new HashMap<>();
+    private final Map<File, Path> folders;
 
     /** @param listener told whether a jar is present; it has heard of those that are there already when this returns */
-    FileInstallWatch(BundleContext context, List<Path> watched, BiConsumer<Path, Boolean> listener)
-            throws BundleException, IOException {
+    FileInstallWatch(BundleContext context, Map<File, Path> folders, BiConsumer<Path, Boolean> listener)
+            throws BundleException {
         this.listener = listener;
-        for (Path folder : watched) {
-            if (!Files.exists(folder) || Files.isDirectory(folder)) {
-                folders.putIfAbsent(folder.toFile().getCanonicalFile(), folder);
-            }
-        }
+        this.folders = folders;
         factory = start(context);
         claim = context.registerService(
                 ArtifactInstaller.class,
@@ -76,7 +68,7 @@ final class FileInstallWatch implements ArtifactInstaller, AutoCloseable {
             }
         } catch (ConfigurationException | RuntimeException e) {
             close();
-            throw new IOException(e);
+            throw new BundleException(e.toString(), e);
         }
     }
 

@@ -11,6 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
+import org.jspecify.annotations.Nullable;
 
 /** Whether only this user, or root, can change what a path holds. Whoever else can, can run code in this process. */
 final class Trust {
@@ -19,14 +20,17 @@ final class Trust {
 
     private Trust() {}
 
-    /** @throws FabricException with the place that others can write to, or if the path leads nowhere */
-    static void check(Path path) {
+    /** Where others can write, or why that cannot be told; null if the path can be trusted. */
+    static @Nullable String objectionTo(Path path) {
         try {
             check(path, true, MOST_LINKS);
+            return null;
+        } catch (FabricException e) {
+            return e.getMessage();
         } catch (NoSuchFileException e) {
-            throw new FabricException(ErrorCode.ACCESS, e.getFile() + " does not exist");
+            return e.getFile() + " does not exist";
         } catch (IOException | UnsupportedOperationException e) {
-            throw new FabricException(ErrorCode.ACCESS, "cannot tell who can write to " + path + ": " + e);
+            return "cannot tell who can write to " + path + ": " + e;
         }
     }
 
@@ -48,8 +52,14 @@ final class Trust {
                 throw new FileSystemLoopException(path.toString());
             }
             check(path.resolveSibling(Files.readSymbolicLink(path)), last, links - 1);
-        } else if (isOpen(entry) && (last || ((Integer) Files.getAttribute(path, "unix:mode") & STICKY) == 0)) {
-            throw new FabricException(ErrorCode.ACCESS, "others can write to " + path + "; chmod go-w ends that");
+        } else if (isOpen(entry)) {
+            boolean sticky = ((Integer) Files.getAttribute(path, "unix:mode") & STICKY) != 0;
+            if (last || !sticky) {
+                throw new FabricException(
+                        ErrorCode.ACCESS,
+                        "others can write to " + path
+                                + (sticky ? "; use a folder of your own" : "; chmod go-w ends that"));
+            }
         }
     }
 

@@ -35,6 +35,7 @@ public final class Watchdog implements AutoCloseable {
 
     private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.CORE);
 
+    /** A plugin is known by the id of its service, or by any other number that differs from all those. */
     private record Call(long plugin, Object subject, Thread thread, long start) {}
 
     private final Set<Call> stuck = ConcurrentHashMap.newKeySet();

@@ -153,13 +153,13 @@ public final class Departures implements SynchronousBundleListener, AutoCloseabl
     }
 
     private void look(Departure departure) {
+        boolean due = System.nanoTime() - departure.deadline() >= 0;
+        if (!due && !(departure.fate() == Fate.UNINSTALLED && isDrained(departure))) {
+            return;
+        }
         try {
-            boolean due = System.nanoTime() - departure.deadline() >= 0;
-            if (!due && !(departure.fate() == Fate.UNINSTALLED && isDrained(departure))) {
-                return;
-            }
             end(departure);
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | Error e) { // other departures wait for this thread
             LOG.log(Level.ERROR, "the endpoints of " + departure.name() + " did not end cleanly", e);
         }
         synchronized (this) {
@@ -169,10 +169,14 @@ public final class Departures implements SynchronousBundleListener, AutoCloseabl
     }
 
     private boolean isDrained(Departure departure) {
-        return endpoints(departure).stream()
-                .filter(endpoint -> !endpoint.isDrained())
-                .toList()
-                .isEmpty();
+        try {
+            return endpoints(departure).stream()
+                    .filter(endpoint -> !endpoint.isDrained())
+                    .toList()
+                    .isEmpty();
+        } catch (RuntimeException | Error _) {
+            return false; // a provider that cannot tell has until the deadline
+        }
     }
 
     private void end(Departure departure) {

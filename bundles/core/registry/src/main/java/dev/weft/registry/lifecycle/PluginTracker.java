@@ -130,6 +130,18 @@ public final class PluginTracker {
                                 .lines()
                                 .findFirst()
                                 .orElse(""))
+                .or(() -> components.getComponentDescriptionDTOs(bundle).stream()
+                        .flatMap(description -> failureToLoad(bundle, description.implementationClass))
+                        .findFirst())
                 .orElse("");
+    }
+
+    private static Stream<String> failureToLoad(Bundle bundle, String type) {
+        try {
+            bundle.loadClass(type);
+            return Stream.empty();
+        } catch (ClassNotFoundException | LinkageError e) {
+            return Stream.of(" with " + e + "; is its package in the bundle, or in Import-Package?");
+        }
     }
 }

@@ -3,11 +3,12 @@ package dev.weft.registry.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.weft.api.FabricException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,13 +64,11 @@ class TrustTest {
     }
 
     private static String complaint(Path folder) {
-        try {
-            Trust.check(folder);
-            Trust.check(folder.resolve("a.jar"));
-            return "";
-        } catch (FabricException e) {
-            return e.getMessage();
-        }
+        return Stream.of(folder, folder.resolve("a.jar"))
+                .map(Trust::objectionTo)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse("");
     }
 
     private static void chmod(Path path, String octal) throws IOException {
