@@ -15,6 +15,7 @@
   <modules>
     <module>engine</module>
     <module>shm</module>
+    <module>udp</module>
   </modules>
 
   <profiles>
