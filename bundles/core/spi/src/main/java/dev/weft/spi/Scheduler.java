@@ -28,6 +28,12 @@ public interface Scheduler {
     /** Says that a call other than progress has left work to do, so that nobody sleeps through it. */
     void requestProgress();
 
+    /**
+     * From within {@link Activity#prepareToSleep}: ends the sleep that follows at this {@link System#nanoTime}, or about a
+     * millisecond later.
+     */
+    void wakeAt(long time);
+
     /** Asks for {@link Activity#flush} within about a millisecond, unless progress comes first. */
     void requestFlush();
 

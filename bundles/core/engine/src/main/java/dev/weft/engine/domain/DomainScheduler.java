@@ -25,6 +25,9 @@ final class DomainScheduler implements Scheduler {
 
     static final int FLUSH_WANTED = 1 << 3;
 
+    /** The time has come at which an activity asked to be woken. */
+    static final int ALARM = 1 << 4;
+
     /** How long a thread keeps polling after the last work before it sleeps. */
     static final long SPIN_NANOS = 50_000;
 
@@ -36,6 +39,11 @@ final class DomainScheduler implements Scheduler {
     private Activity[] activities = {};
     private volatile int signals;
     private int channelWork;
+
+    /** Whether the present sleep ends at {@link #alarm}. */
+    private volatile boolean alarmSet;
+
+    private volatile long alarm;
 
     // Counters that only ever tell the watcher "changed" or "unchanged", so a stale read is harmless.
     int polls;
@@ -87,14 +95,32 @@ final class DomainScheduler implements Scheduler {
 
     /** Returns whether it is safe to sleep: any new work will then reach the watcher. */
     boolean arm() {
+        alarmSet = false;
         for (Activity activity : activities) {
             if (!activity.prepareToSleep()) {
                 return false;
             }
         }
         raise(ARMED);
-        watcher.unpark();
+        if (alarmSet) {
+            watcher.wake(); // its nap may be longer
+        } else {
+            watcher.unpark();
+        }
         return true;
+    }
+
+    /** For the watcher: how long until it must raise {@link #ALARM}. */
+    long untilAlarm(long now) {
+        return (signals & (ARMED | ALARM)) == ARMED && alarmSet ? Math.max(0, alarm - now) : Long.MAX_VALUE;
+    }
+
+    @Override
+    public void wakeAt(long time) {
+        if (!alarmSet || time - alarm < 0) {
+            alarm = time;
+            alarmSet = true;
+        }
     }
 
     void flush() {

@@ -87,7 +87,7 @@ final class Watcher {
         }
     }
 
-    private void wake() {
+    void wake() {
         if (!isCurrent()) {
             channels.wake();
             LockSupport.unpark(thread);
@@ -131,10 +131,13 @@ final class Watcher {
             nextTick = System.nanoTime() + TICK_NANOS;
             scheduler.raise(TICK_DUE);
         }
+        if (scheduler.untilAlarm(System.nanoTime()) == 0) {
+            scheduler.raise(DomainScheduler.ALARM);
+        }
         boolean polled = scheduler.polls != pollsSeen;
         pollsSeen = scheduler.polls;
         int signals = scheduler.signals();
-        if ((signals & ARMED) != 0 ? (signals & (READY | TICK_DUE)) == 0 : polled) {
+        if ((signals & ARMED) != 0 ? (signals & (READY | TICK_DUE | DomainScheduler.ALARM)) == 0 : polled) {
             return;
         }
         if (!sleepers.isEmpty()) {
@@ -184,7 +187,7 @@ final class Watcher {
         boolean programSelects = !armed && scheduler.selections != selectionsSeen;
         selectionsSeen = scheduler.selections;
 
-        long nanos = Math.max(0, nextTick - now);
+        long nanos = Math.clamp(nextTick - now, 0, scheduler.untilAlarm(now));
         boolean flushing = brisk || (signals & FLUSH_WANTED) != 0;
         if (flushing) {
             nanos = Math.min(nanos, BRISK_NANOS);
