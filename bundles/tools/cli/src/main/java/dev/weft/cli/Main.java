@@ -3,6 +3,7 @@ package dev.weft.cli;
 import dev.weft.cli.info.InfoCommand;
 import dev.weft.cli.info.StrerrorCommand;
 import dev.weft.cli.perf.PerfCommand;
+import dev.weft.cli.pingpong.PingpongCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -12,7 +13,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "weft",
         description = "High-performance communication for the JVM.",
-        subcommands = {InfoCommand.class, PerfCommand.class, StrerrorCommand.class},
+        subcommands = {InfoCommand.class, PerfCommand.class, PingpongCommand.class, StrerrorCommand.class},
         footer = "%nweft java ARGS... runs java with Weft on the class path.")
 public final class Main {
     @Option(
