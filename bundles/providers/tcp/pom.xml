@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>weft-tcp</artifactId>
-  <description>Messages over C libfabric's tcp protocol.</description>
+  <description>Messages and RMA over C libfabric's tcp protocol.</description>
 
   <dependencies>
     <dependency>

@@ -33,7 +33,7 @@ class TcpWireIT extends Witnessed {
             474554202f20485454502f312e310d0a486f73743a206c6f63616c686f73740d0a0d0a | version 71
             0309000800000000000000000000000000000000000000000100000000000000       | unknown type 9
             0300ffff00000000000000000000000000000000000000000100000000000000       | 65535 bytes
-            0300001800000000000000000000000000000000000000000100000000000000       | not RDM
+            0301000000000000000000000000000000000000000000000100000000000000       | no request
             """)
     void badGreetingEndsItsConnection(String hex, String reason) throws Exception {
         try (Socket socket = connect()) {
@@ -46,7 +46,7 @@ class TcpWireIT extends Witnessed {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             09000000 00001000 1000000000000000                                   | version 9
-            03040000 00012800 2800000000000000                                   | operation 4
+            03080000 00001000 1000000000000000                                   | operation 8
             03ff0000 00001000 1000000000000000                                   | operation -1
             03010000 00001000 1000000000000000                                   | header of 16 bytes
             03000000 00001000 0800000000000000                                   | length of 8

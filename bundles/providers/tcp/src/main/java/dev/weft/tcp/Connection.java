@@ -11,11 +11,11 @@ import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.net.ProtocolException;
-import java.net.StandardSocketOptions;
+import java.nio.ByteOrder;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
 import java.util.function.BiConsumer;
-import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
 /** An established socket with its two halves: it decides when to write, and what a failure ends. */
@@ -28,22 +28,25 @@ final class Connection {
     /** Reads per poll, so that a fast peer cannot hold the domain. */
     private static final int READS = 16;
 
-    /** With the system's usual 9 probes, a host that has vanished is given up after about a minute. */
-    private static final int KEEP_ALIVE_SECONDS = 6;
-
     private final SocketChannel socket;
     private final Peer peer;
     private final Scheduler scheduler;
-    private final Connections all;
+    private final Station station;
     private final BiConsumer<Connection, FabricException> onEnd;
     private final Scheduler.Watch watch;
-    private final @Nullable Rendezvous rendezvous;
+    private final Awaited awaited = new Awaited();
+    private final Outbox outbox;
+    private final Inbox inbox;
     private final FrameReader reader;
     private final FrameWriter writer;
 
     private boolean hasSent;
     private boolean bursting;
     private long lastWrite;
+    private boolean corked;
+
+    /** A layer may send again from within a completion, which must not enter the writer twice. */
+    private boolean writing;
 
     /** The socket has not taken all that there is to write. */
     private boolean blocked;
@@ -55,49 +58,60 @@ final class Connection {
     /** Why nothing more can be sent. What the peer has sent is still read. */
     private @Nullable FabricException writeFailure;
 
-    /** Whether {@link Connections} has this in its list of those with something to do. */
+    /** Whether the {@link Poller} has this in its list of those with something to do. */
     boolean listed;
 
+    /** It writes from now on, and reads once it has been {@linkplain Poller#add added} to the poller. */
     Connection(
             Station station,
-            Connections all,
             SocketChannel socket,
             Peer peer,
-            Greeting agreed,
+            ByteOrder order,
+            boolean hasRendezvous,
             BiConsumer<Connection, FabricException> onEnd)
             throws IOException {
+        this.station = station;
         this.socket = socket;
         this.peer = peer;
-        this.all = all;
         this.onEnd = onEnd;
-        scheduler = station.scheduler();
-        configure(socket);
-        rendezvous = agreed.rendezvous() ? new Rendezvous(peer, station.sink(), this::needsAttention) : null;
-        reader = new FrameReader(station, socket, peer, agreed.order(), rendezvous, this::acknowledge);
-        writer = new FrameWriter(socket, agreed.order(), station.views(), rendezvous, reader::isStalled);
+        scheduler = station.poller.scheduler();
+        Sockets.configure(socket);
+        Rendezvous rendezvous = hasRendezvous ? new Rendezvous(peer, station.sink, this::needsAttention) : null;
+        outbox = new Outbox(this, rendezvous);
+        inbox = new Inbox(station, peer, outbox, awaited, rendezvous);
+        reader = new FrameReader(socket, order, station.views, inbox);
+        writer = new FrameWriter(socket, order, station.views, outbox, awaited);
         watch = scheduler.watch(socket, 0, this::onReady);
+        station.add(this);
     }
 
-    void send(Outbound message) {
+    void send(Outbound operation) {
         if (writeFailure != null) {
-            message.fail(writeFailure);
-            return;
+            operation.fail(writeFailure);
+        } else if (blocked || writing) {
+            outbox.add(operation);
+        } else if (!(corked || isBursting()) || !tryStage(operation)) {
+            outbox.add(operation);
+            write();
         }
-        hasSent = true;
-        writer.add(message);
-        if (blocked) {
-            return;
+    }
+
+    /** Sends what has waited for this connection, as one batch. */
+    void sendAll(ArrayDeque<Outbound> waiting) {
+        // All are queued before any can complete, so that what a completion sends stays behind them.
+        while (!waiting.isEmpty()) {
+            outbox.add(waiting.removeFirst());
         }
-        try {
-            if (isBursting() && writer.tryStage()) {
-                all.list(this);
-                scheduler.requestFlush();
-            } else {
-                write();
-            }
-        } catch (IOException | FabricException e) {
-            breakOff(e);
-        }
+        write();
+    }
+
+    void cork() {
+        corked = true;
+    }
+
+    void uncork() {
+        corked = false;
+        flush();
     }
 
     /** Reads what has arrived, and returns whether there was anything. */
@@ -133,12 +147,7 @@ final class Connection {
         } catch (IOException e) {
             end(e);
         }
-        try {
-            return (!closed && writeFailure == null && write()) || worked;
-        } catch (IOException | FabricException e) {
-            breakOff(e);
-            return true;
-        }
+        return write() || worked;
     }
 
     /** Whether polls must attend to this connection, because no readiness of its socket will tell them to. */
@@ -146,13 +155,10 @@ final class Connection {
         return !closed && (resumed || (blocked && !watched));
     }
 
+    /** Writes only what has been copied, and so may run on any thread. */
     void flush() {
-        try {
-            if (writer.hasStaged()) {
-                writer.flush();
-            }
-        } catch (IOException e) {
-            breakOff(e);
+        if (!writing && writer.hasStaged()) {
+            write(true);
         }
     }
 
@@ -176,45 +182,49 @@ final class Connection {
         this.watched = watched;
         updateInterest();
         if (needsPolling()) {
-            all.list(this);
+            station.poller.list(this);
         }
     }
 
-    /** Fails the sends, now and later. */
-    void stopWriting(FabricException cause) {
-        writeFailure = cause;
-        blocked = false;
-        writer.close(cause);
-        if (rendezvous != null) {
-            rendezvous.failUncleared(cause);
-        }
-        updateInterest();
+    void needsAttention() {
+        station.poller.list(this);
+        scheduler.requestProgress();
+    }
+
+    /** Fails this side's operations, now and later. The messages that have come can still be read. */
+    void retire(FabricException cause) {
+        stopWriting(cause);
+        awaited.abandon(cause);
     }
 
     /** Fails every transfer, and leaves the kernel to deliver what it has taken. */
     void close(FabricException cause) {
-        boolean undelivered = hasSent && canWrite();
-        release(cause);
-        if (undelivered) {
-            Farewell.begin(socket, peer);
-        } else {
-            Closing.quietly(socket);
-        }
+        release(cause, hasSent && canWrite());
     }
 
     Peer peer() {
         return peer;
     }
 
-    private void release(FabricException cause) {
+    private void stopWriting(FabricException cause) {
+        writeFailure = cause;
+        blocked = false;
+        writer.close(cause);
+        outbox.close(cause);
+        updateInterest();
+    }
+
+    private void release(FabricException cause, boolean undelivered) {
         closed = true;
         stopWriting(cause);
-        reader.close(cause);
-        if (rendezvous != null) {
-            rendezvous.close(cause);
-        }
+        inbox.close(cause);
         watch.cancel();
-        all.remove(this);
+        station.remove(this);
+        if (undelivered) {
+            Farewell.begin(socket, peer);
+        } else {
+            Closing.quietly(socket);
+        }
     }
 
     private boolean isBursting() {
@@ -228,13 +238,41 @@ final class Connection {
         }
     }
 
-    private boolean write() throws IOException {
-        boolean wrote = writer.write();
+    /** Returns whether the operation has been dealt with. */
+    private boolean tryStage(Outbound operation) {
+        try {
+            if (!writer.tryStage(operation)) {
+                return false;
+            }
+            station.poller.list(this);
+            scheduler.requestFlush();
+        } catch (FabricException e) {
+            breakOff(e);
+        }
+        return true;
+    }
+
+    private boolean write() {
+        return !writing && canWrite() && write(false);
+    }
+
+    private boolean write(boolean onlyStaged) {
+        boolean wrote;
+        writing = true;
+        try {
+            wrote = onlyStaged ? writer.flush() > 0 : writer.write();
+        } catch (IOException | FabricException e) {
+            breakOff(e);
+            return true;
+        } finally {
+            writing = false;
+        }
         if (wrote) {
+            hasSent = true;
             bursting = true;
             lastWrite = System.nanoTime();
         }
-        if (blocked != writer.hasWork()) {
+        if (canWrite() && blocked != writer.hasWork()) {
             blocked = !blocked;
             updateInterest();
             if (blocked) {
@@ -244,16 +282,6 @@ final class Connection {
         return wrote;
     }
 
-    private void acknowledge() {
-        writer.acknowledge();
-        needsAttention();
-    }
-
-    private void needsAttention() {
-        all.list(this);
-        scheduler.requestProgress();
-    }
-
     private void updateInterest() {
         int reading = reader.isStalled() ? 0 : SelectionKey.OP_READ;
         watch.interest(watched ? reading | (blocked ? SelectionKey.OP_WRITE : 0) : 0);
@@ -261,7 +289,8 @@ final class Connection {
 
     /** A frame is cut short, so the peer must see an end; its own end then ends the connection here. */
     private void breakOff(Exception cause) {
-        stopWriting(failure(cause));
+        boolean revoked = cause instanceof FabricException && outbox.isResponding();
+        stopWriting(failure(revoked ? new IOException("a region was closed while it read from it") : cause));
         try {
             socket.shutdownOutput();
         } catch (IOException e) {
@@ -270,10 +299,13 @@ final class Connection {
     }
 
     private void end(IOException cause) {
+        boolean violation = cause instanceof ProtocolException;
         FabricException failure = failure(cause);
-        LOG.log(cause instanceof ProtocolException ? Level.WARNING : Level.DEBUG, failure.getMessage());
-        release(failure);
-        Closing.quietly(socket);
+        LOG.log(violation ? Level.WARNING : Level.DEBUG, failure.getMessage());
+        if (violation) {
+            write(); // what came before the bad frame is still answered
+        }
+        release(failure, violation && hasSent && canWrite());
         onEnd.accept(this, failure);
     }
 
@@ -283,16 +315,9 @@ final class Connection {
             case ProtocolException _ -> ErrorCode.PROTOCOL;
             default -> ErrorCode.PEER_UNREACHABLE;
         };
-        return new FabricException(code, "ended the connection with " + peer + ": " + cause.getMessage(), cause);
-    }
-
-    private static void configure(SocketChannel socket) throws IOException {
-        socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
-
-        socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
-        if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
-            socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, KEEP_ALIVE_SECONDS);
-            socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, KEEP_ALIVE_SECONDS);
-        }
+        String hint = code == ErrorCode.PEER_UNREACHABLE && awaited.hasRma()
+                ? "; a peer also hangs up on a read or write with a wrong key, right or range"
+                : "";
+        return new FabricException(code, "ended the connection with " + peer + ": " + cause.getMessage() + hint, cause);
     }
 }

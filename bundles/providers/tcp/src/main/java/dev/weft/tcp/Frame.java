@@ -1,10 +1,11 @@
 package dev.weft.tcp;
 
+import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.engine.Outbound;
+import dev.weft.engine.Ranges;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The header of a frame, as last read. All numbers are in the connection's byte order.
@@ -12,15 +13,21 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  *  0  version, 3     1  operation      2  flags         4  operation data     5  RMA segments
  *  6  header length  7  frame counter  8  frame length, header included
- * 16  words: [data], then the tag (tagged, ready to send), then the message's length (ready to send)
+ * 16  words: [data], then the tag (tagged, ready to send), then the message's length (ready to send),
+ *     or an address, a length and a key for each segment (read, write)
  * </pre>
  */
 final class Frame {
     static final int BASE = 16;
-    static final int LONGEST_HEADER = BASE + 3 * Long.BYTES;
+
+    /** Of those written here, which have one segment at most. */
+    static final int LONGEST_HEADER = BASE + 4 * Long.BYTES;
 
     static final int MESSAGE = 0;
     static final int TAGGED = 1;
+    static final int READ = 2;
+    static final int RESPONSE = 3;
+    static final int WRITE = 4;
     static final int READY_TO_SEND = 5;
     static final int CLEAR_TO_SEND = 6;
     static final int RENDEZVOUS_DATA = 7;
@@ -29,8 +36,19 @@ final class Frame {
     static final int ACKNOWLEDGEMENT = 2;
 
     private static final int VERSION = 3;
+    private static final int SEGMENT = 3 * Long.BYTES;
     private static final int HAS_DATA = 0x1;
-    private static final int WANTS_ACKNOWLEDGEMENT = 0x4 | 0x8;
+    private static final int ACKNOWLEDGE = 0x4;
+    private static final int COMMIT = 0x8;
+
+    /** Up to libfabric 1.19, a {@link #MESSAGE} with this flag stands for a {@link #TAGGED} one. */
+    private static final int HAS_TAG = 0x80;
+
+    // Sets of operations, with a bit for each.
+    private static final int WITH_DATA = 1 << MESSAGE | 1 << TAGGED | 1 << WRITE | 1 << READY_TO_SEND;
+    private static final int WITH_TAG = 1 << TAGGED | 1 << READY_TO_SEND;
+    private static final int WITH_SEGMENTS = 1 << READ | 1 << WRITE;
+    private static final int WITHOUT_PAYLOAD = 1 << READ | 1 << READY_TO_SEND | 1 << CLEAR_TO_SEND;
 
     int operation;
     int operationData;
@@ -44,88 +62,123 @@ final class Frame {
     long tag;
     long data;
     long announcedLength;
+    final Ranges ranges = new Ranges();
 
     /** Reads and checks the header at an index, unless it has not all arrived before {@code end}. */
     boolean read(ByteBuffer bytes, int at, int end) throws ProtocolException {
         if (end - at < BASE) {
             return false;
         }
-        operation = bytes.get(at + 1);
         int wireFlags = bytes.getShort(at + 2);
+        operation = bytes.get(at + 1);
+        if (operation == MESSAGE && (wireFlags & HAS_TAG) != 0) {
+            operation = TAGGED;
+        }
         operationData = Byte.toUnsignedInt(bytes.get(at + 4));
+        int segments = Byte.toUnsignedInt(bytes.get(at + 5));
         headerLength = Byte.toUnsignedInt(bytes.get(at + 6));
         long frameLength = bytes.getLong(at + 8);
         payloadLength = frameLength - headerLength;
-        wantsAcknowledgement = (wireFlags & WANTS_ACKNOWLEDGEMENT) != 0;
-        flags = (hasTag(operation) ? Flags.TAGGED : 0)
-                | (hasEnvelope(operation) && (wireFlags & HAS_DATA) != 0 ? Flags.DATA : 0);
-        check(bytes.get(at), bytes.get(at + 5), frameLength);
+        wantsAcknowledgement = (wireFlags & (ACKNOWLEDGE | COMMIT)) != 0;
+        boolean hasData = isIn(WITH_DATA, operation) && (wireFlags & HAS_DATA) != 0;
+        flags = (isIn(WITH_TAG, operation) ? Flags.TAGGED : 0) | (hasData ? Flags.DATA : 0);
+        check(bytes.get(at), hasData, segments, frameLength);
         if (end - at < headerLength) {
             return false;
         }
-        int tagAt = at + BASE + ((flags & Flags.DATA) != 0 ? Long.BYTES : 0);
-        data = (flags & Flags.DATA) != 0 ? bytes.getLong(at + BASE) : 0;
-        tag = hasTag(operation) ? bytes.getLong(tagAt) : 0;
-        announcedLength = operation == READY_TO_SEND ? bytes.getLong(tagAt + Long.BYTES) : 0;
+        int next = at + BASE + (hasData ? Long.BYTES : 0);
+        data = hasData ? bytes.getLong(at + BASE) : 0;
+        tag = isIn(WITH_TAG, operation) ? bytes.getLong(next) : 0;
+        announcedLength = operation == READY_TO_SEND ? bytes.getLong(next + Long.BYTES) : 0;
         if (announcedLength < 0) {
             throw new ProtocolException("it announces a message of " + announcedLength + " bytes");
+        }
+        if (isIn(WITH_SEGMENTS, operation)) {
+            readSegments(bytes, next, segments);
         }
         return true;
     }
 
-    /** Appends a header. The message gives the envelope and the length, where the operation has them. */
-    static void write(ByteBuffer bytes, int operation, int operationData, int counter, @Nullable Outbound message) {
-        int flags = message != null && hasEnvelope(operation) ? message.flags() : 0;
-        int headerLength = headerLength(operation, flags);
-        long payloadLength = message == null || operation == READY_TO_SEND ? 0 : message.length();
-        bytes.put((byte) VERSION).put((byte) operation).putShort((short) ((flags & Flags.DATA) != 0 ? HAS_DATA : 0));
-        bytes.put((byte) operationData).put((byte) 0).put((byte) headerLength).put((byte) counter);
-        bytes.putLong(headerLength + payloadLength);
-        if (message == null) {
-            return;
+    boolean isMessage() {
+        return operation == TAGGED || (operation == MESSAGE && operationData != ACKNOWLEDGEMENT);
+    }
+
+    boolean isAcknowledgement() {
+        return operation == MESSAGE && operationData == ACKNOWLEDGEMENT;
+    }
+
+    /** Appends a header with nothing after it. */
+    static void write(ByteBuffer bytes, int operation, int operationData, int counter) {
+        writeBase(bytes, operation, 0, operationData, BASE, counter, 0);
+    }
+
+    /** Appends the header of a frame that carries, announces or asks for a transfer. */
+    static void write(ByteBuffer bytes, int operation, int operationData, int counter, Outbound transfer) {
+        boolean hasData = isIn(WITH_DATA, operation) && (transfer.flags() & Flags.DATA) != 0;
+        int flags = (hasData ? HAS_DATA : 0) | (operation != READ && transfer.needsAcknowledgement() ? ACKNOWLEDGE : 0);
+        long payloadLength = isIn(WITHOUT_PAYLOAD, operation) ? 0 : transfer.length();
+        writeBase(bytes, operation, flags, operationData, headerLength(operation, hasData, 1), counter, payloadLength);
+        if (hasData) {
+            bytes.putLong(transfer.data());
         }
-        if ((flags & Flags.DATA) != 0) {
-            bytes.putLong(message.data());
-        }
-        if (hasTag(operation)) {
-            bytes.putLong(message.tag());
+        if (isIn(WITH_TAG, operation)) {
+            bytes.putLong(transfer.tag());
         }
         if (operation == READY_TO_SEND) {
-            bytes.putLong(message.length());
+            bytes.putLong(transfer.length());
+        } else if (isIn(WITH_SEGMENTS, operation)) {
+            bytes.putLong(transfer.address()).putLong(transfer.extent()).putLong(transfer.key());
         }
     }
 
-    private void check(int version, int segments, long frameLength) throws ProtocolException {
+    private static void writeBase(
+            ByteBuffer bytes, int operation, int flags, int operationData, int length, int counter, long payload) {
+        bytes.put((byte) VERSION).put((byte) operation).putShort((short) flags);
+        bytes.put((byte) operationData).put((byte) (isIn(WITH_SEGMENTS, operation) ? 1 : 0));
+        bytes.put((byte) length).put((byte) counter).putLong(length + payload);
+    }
+
+    private void check(int version, boolean hasData, int segments, long frameLength) throws ProtocolException {
         if (version != VERSION) {
             throw new ProtocolException("it sent a frame of version " + version + ", not " + VERSION);
         }
-        boolean control = operation == READY_TO_SEND || operation == CLEAR_TO_SEND;
-        if (!(control || hasEnvelope(operation) || operation == RENDEZVOUS_DATA) || segments != 0) {
-            throw new ProtocolException("it asked for operation " + operation + ", which this endpoint does not offer");
+        if (operation < MESSAGE || operation > RENDEZVOUS_DATA) {
+            throw new ProtocolException("it asked for the unknown operation " + operation);
         }
-        if (operation == MESSAGE && operationData == ACKNOWLEDGEMENT) {
-            throw new ProtocolException("it sent an acknowledgement that nobody asked for");
+        // C's response repeats the count of its request, without the segments.
+        int most = isIn(WITH_SEGMENTS | 1 << RESPONSE, operation) ? Ranges.MOST : 0;
+        if (segments > most || (segments == 0 && isIn(WITH_SEGMENTS, operation))) {
+            throw new ProtocolException("its frame of operation " + operation + " has " + segments + " segments");
         }
-        if (headerLength != headerLength(operation, flags)
+        if (headerLength != headerLength(operation, hasData, segments)
                 || frameLength < headerLength
-                || (control && payloadLength != 0)) {
+                || (isIn(WITHOUT_PAYLOAD, operation) && payloadLength != 0)
+                || (isAcknowledgement() && frameLength != BASE)) {
             throw new ProtocolException("its frame of operation " + operation + " has a header of " + headerLength
                     + " bytes and a length of " + frameLength);
         }
     }
 
-    private static int headerLength(int operation, int flags) {
-        int words = ((flags & Flags.DATA) != 0 ? 1 : 0)
-                + (hasTag(operation) ? 1 : 0)
-                + (operation == READY_TO_SEND ? 1 : 0);
-        return BASE + words * Long.BYTES;
+    private void readSegments(ByteBuffer bytes, int first, int count) throws ProtocolException {
+        ranges.clear();
+        try {
+            for (int at = first; at < first + count * SEGMENT; at += SEGMENT) {
+                ranges.add(bytes.getLong(at), bytes.getLong(at + Long.BYTES), bytes.getLong(at + 2 * Long.BYTES));
+            }
+        } catch (FabricException e) {
+            throw new ProtocolException(e.getMessage());
+        }
+        if (operation == WRITE && ranges.total() != payloadLength) {
+            throw new ProtocolException("it writes " + payloadLength + " bytes to segments of " + ranges.total());
+        }
     }
 
-    private static boolean hasTag(int operation) {
-        return operation == TAGGED || operation == READY_TO_SEND;
+    private static int headerLength(int operation, boolean hasData, int segments) {
+        int words = (hasData ? 1 : 0) + (isIn(WITH_TAG, operation) ? 1 : 0) + (operation == READY_TO_SEND ? 1 : 0);
+        return BASE + words * Long.BYTES + (isIn(WITH_SEGMENTS, operation) ? segments * SEGMENT : 0);
     }
 
-    private static boolean hasEnvelope(int operation) {
-        return operation == MESSAGE || hasTag(operation);
+    private static boolean isIn(int operations, int operation) {
+        return (operations >> operation & 1) != 0;
     }
 }

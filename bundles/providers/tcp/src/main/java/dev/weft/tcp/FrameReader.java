@@ -1,9 +1,6 @@
 package dev.weft.tcp;
 
-import dev.weft.api.FabricException;
 import dev.weft.engine.Inbound;
-import dev.weft.engine.Peer;
-import dev.weft.engine.Sink;
 import dev.weft.engine.Transfer;
 import java.io.EOFException;
 import java.io.IOException;
@@ -11,7 +8,6 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
-import org.jspecify.annotations.Nullable;
 
 /** The receiving half of a connection. Frames are read in bulk into a buffer, and large bodies straight to their place. */
 final class FrameReader {
@@ -25,47 +21,32 @@ final class FrameReader {
     private static final int MOST_IN_PLACE = 4 << 20;
 
     private final SocketChannel socket;
-    private final Peer peer;
-    private final Sink sink;
     private final SocketViews views;
-    private final @Nullable Rendezvous rendezvous;
-    private final Runnable acknowledge;
+    private final Inbox inbox;
     private final Staging staging;
     private final Frame frame = new Frame();
 
     /** Where the unused bytes of the buffer start. They end at its position. */
     private int start;
 
-    /** The message whose body is arriving. */
-    private @Nullable Inbound current;
-
     private boolean cautious;
     private boolean stalled;
 
-    FrameReader(
-            Station station,
-            SocketChannel socket,
-            Peer peer,
-            ByteOrder order,
-            @Nullable Rendezvous rendezvous,
-            Runnable acknowledge) {
+    FrameReader(SocketChannel socket, ByteOrder order, SocketViews views, Inbox inbox) {
         this.socket = socket;
-        this.peer = peer;
-        this.rendezvous = rendezvous;
-        this.acknowledge = acknowledge;
-        sink = station.sink();
-        views = station.views();
+        this.views = views;
+        this.inbox = inbox;
         staging = new Staging(order);
     }
 
-    /** Whether the sink has refused the next message, so that nothing is read until {@link #resume}. */
+    /** Whether there is no room for the next frame, so that nothing is read until {@link #resume}. */
     boolean isStalled() {
         return stalled;
     }
 
     /** Whether the last read stopped inside a frame, so that another is likely to find more. */
     boolean expectsMore() {
-        return current != null || staging.bytes().position() > 0;
+        return inbox.body() != null || staging.bytes().position() > 0;
     }
 
     /** Offers the buffered frames again. */
@@ -79,6 +60,7 @@ final class FrameReader {
         if (stalled) {
             return false;
         }
+        Inbound current = inbox.body();
         ByteBuffer place = current == null ? null : views.at(current, LEAST_IN_PLACE, MOST_IN_PLACE);
         int count = current != null && place != null ? readInPlace(current, place) : readIntoBuffer();
         if (count < 0) {
@@ -88,13 +70,6 @@ final class FrameReader {
             parse();
         }
         return count > 0;
-    }
-
-    void close(FabricException cause) {
-        if (current != null) {
-            current.fail(cause);
-            current = null;
-        }
     }
 
     private int readInPlace(Inbound message, ByteBuffer place) throws IOException {
@@ -111,7 +86,7 @@ final class FrameReader {
 
     private int readIntoBuffer() throws IOException {
         ByteBuffer bytes = staging.bytes();
-        if (cautious && current == null) {
+        if (cautious && inbox.body() == null) {
             bytes.limit(Math.min(bytes.capacity(), bytes.position() + CAUTIOUS_READ));
         }
         int count = socket.read(bytes);
@@ -124,7 +99,8 @@ final class FrameReader {
     private void parse() throws IOException {
         ByteBuffer bytes = staging.bytes();
         int end = bytes.position();
-        while (current != null ? fill(current, end) : frame.read(bytes, start, end) && dispatch(end)) {
+        Inbound body;
+        while ((body = inbox.body()) != null ? fill(body, end) : frame.read(bytes, start, end) && dispatch(end)) {
             // Each step has moved the start on.
         }
         if (!stalled) {
@@ -133,61 +109,24 @@ final class FrameReader {
         }
     }
 
-    /** Gives the arriving message what is buffered, and returns whether that completed it. */
-    private boolean fill(Inbound message, int end) {
-        int count = (int) Math.min(end - start, message.remaining());
-        message.write(staging.memory().segment(), start, count);
+    /** Gives the arriving body what is buffered, and returns whether that completed it. */
+    private boolean fill(Inbound body, int end) throws ProtocolException {
+        int count = (int) Math.min(end - start, body.remaining());
+        body.write(staging.memory().segment(), start, count);
         start += count;
-        if (message.remaining() > 0) {
-            return false;
-        }
-        current = null;
-        message.complete();
-        acknowledgeIfAsked();
-        return true;
+        return inbox.endsBody(body);
     }
 
-    /** Acts on the header that was just read, and returns false if the sink refused it. */
+    /** Acts on the header that was just read, and returns false if it was refused. */
     private boolean dispatch(int end) throws ProtocolException {
-        int body = start + frame.headerLength;
-        switch (frame.operation) {
-            case Frame.READY_TO_SEND -> stalled = !rendezvous().onReadyToSend(frame);
-            case Frame.CLEAR_TO_SEND -> rendezvous().onClearToSend(frame.operationData);
-            case Frame.RENDEZVOUS_DATA -> current = rendezvous().onData(frame);
-            default -> {
-                cautious &= frame.payloadLength >= LEAST_IN_PLACE;
-                if (frame.payloadLength <= end - body) {
-                    return deliverWhole(body, (int) frame.payloadLength);
-                }
-                current = sink.begin(peer, frame.flags, frame.tag, frame.data, frame.payloadLength);
-                stalled = current == null;
-            }
-        }
+        int payload = start + frame.headerLength;
+        // A control frame says nothing of the size of the next.
+        cautious &= frame.payloadLength >= LEAST_IN_PLACE || (frame.payloadLength == 0 && !frame.isMessage());
+        boolean whole = frame.isMessage() && frame.payloadLength <= end - payload;
+        stalled = !(whole ? inbox.deliver(frame, staging.memory(), payload) : inbox.begin(frame));
         if (!stalled) {
-            start = body;
+            start = whole ? payload + (int) frame.payloadLength : payload;
         }
         return !stalled;
-    }
-
-    private boolean deliverWhole(int body, int length) {
-        stalled = !sink.deliver(peer, frame.flags, frame.tag, frame.data, staging.memory(), body, length);
-        if (!stalled) {
-            start = body + length;
-            acknowledgeIfAsked();
-        }
-        return !stalled;
-    }
-
-    private void acknowledgeIfAsked() {
-        if (frame.wantsAcknowledgement) {
-            acknowledge.run();
-        }
-    }
-
-    private Rendezvous rendezvous() throws ProtocolException {
-        if (rendezvous == null) {
-            throw new ProtocolException("it uses rendezvous, which was not agreed");
-        }
-        return rendezvous;
     }
 }

@@ -3,7 +3,6 @@ package dev.weft.tcp;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.FabricException;
-import dev.weft.api.Flags;
 import dev.weft.engine.Outbound;
 import dev.weft.engine.Transfer;
 import java.io.IOException;
@@ -11,12 +10,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The sending half of a connection. Small frames gather in a buffer and share a system call, and large bodies go from
- * where they lie. A send completes when the kernel has all of it.
+ * where they lie. An operation completes when the kernel has all of it, unless it waits for the peer.
  */
 final class FrameWriter {
 
@@ -34,12 +32,9 @@ final class FrameWriter {
 
     private final SocketChannel socket;
     private final SocketViews views;
-    private final @Nullable Rendezvous rendezvous;
-    /** Whether this side has stopped reading, and so would not hear a clear-to-send. */
-    private final BooleanSupplier deaf;
-
+    private final Outbox outbox;
+    private final Awaited awaited;
     private final Staging staging;
-    private final ArrayDeque<Outbound> queued = new ArrayDeque<>();
 
     /** Those whose last byte is in the buffer. */
     private final ArrayDeque<Outbound> staged = new ArrayDeque<>();
@@ -50,28 +45,12 @@ final class FrameWriter {
     /** How much of the buffer, which is filled up to its position, the kernel has taken. */
     private int flushed;
 
-    private long acknowledgementsOwed;
-    private int counter;
-
-    FrameWriter(
-            SocketChannel socket,
-            ByteOrder order,
-            SocketViews views,
-            @Nullable Rendezvous rendezvous,
-            BooleanSupplier deaf) {
-        this.deaf = deaf;
+    FrameWriter(SocketChannel socket, ByteOrder order, SocketViews views, Outbox outbox, Awaited awaited) {
         this.socket = socket;
         this.views = views;
-        this.rendezvous = rendezvous;
+        this.outbox = outbox;
+        this.awaited = awaited;
         staging = new Staging(order);
-    }
-
-    void add(Outbound message) {
-        queued.add(message);
-    }
-
-    void acknowledge() {
-        acknowledgementsOwed++;
     }
 
     boolean hasStaged() {
@@ -80,28 +59,24 @@ final class FrameWriter {
 
     /** Whether there is something to write as soon as the socket has room. */
     boolean hasWork() {
-        return hasStaged()
-                || current != null
-                || acknowledgementsOwed > 0
-                || (rendezvous != null && rendezvous.hasFramesToSend())
-                || canStartNext();
+        return hasStaged() || current != null || outbox.hasNext();
     }
 
     /**
-     * Copies the one queued message into the buffer if it is small, so that a flush need not touch the program's memory.
+     * Copies an operation into the buffer if it is small and next, so that a flush need not touch the program's memory.
      *
-     * @return false if it must be written instead
+     * @return false if it must be queued and written instead
      */
-    boolean tryStage() {
-        Outbound message = queued.getFirst();
-        int room = staging.bytes().remaining() - Frame.LONGEST_HEADER;
+    boolean tryStage(Outbound operation) {
         if (current != null
-                || queued.size() > 1
-                || announces(message)
-                || message.length() >= Math.min(room, LONGEST_DELAYED)) {
+                || operation.length() >= LONGEST_DELAYED
+                || !outbox.isClearFor(operation)
+                || !makeRoom(Frame.LONGEST_HEADER + (int) operation.length())) {
             return false;
         }
-        stageWhole(queued.removeFirst());
+        current = outbox.start(staging.bytes(), operation);
+        copy(operation, operation.length());
+        endStaged(operation);
         return true;
     }
 
@@ -149,8 +124,7 @@ final class FrameWriter {
             staged.add(current);
             current = null;
         }
-        staged.addAll(queued);
-        queued.clear();
+
         while (!staged.isEmpty()) {
             staged.removeFirst().fail(cause);
         }
@@ -160,14 +134,14 @@ final class FrameWriter {
 
     /** Fills the buffer; or, if it is empty and a large body is next, returns that to be written in place. */
     private @Nullable ByteBuffer stage() {
-        while (current != null || (makeRoom(Frame.LONGEST_HEADER) && stageHeader())) {
+        while (current != null || (outbox.hasNext() && makeRoom(Frame.LONGEST_HEADER))) {
             if (current == null) {
+                current = outbox.next(staging.bytes());
                 continue;
             }
             Outbound message = current;
             if (message.remaining() == 0) {
-                staged.add(message);
-                current = null;
+                endStaged(message);
                 continue;
             }
             ByteBuffer body = views.at(message, LEAST_IN_PLACE, MOST_IN_PLACE);
@@ -191,62 +165,12 @@ final class FrameWriter {
         return null;
     }
 
-    /** Starts the most urgent frame, and returns whether there was one. */
-    private boolean stageHeader() {
-        if (acknowledgementsOwed > 0) {
-            acknowledgementsOwed--;
-            header(Frame.MESSAGE, Frame.ACKNOWLEDGEMENT, null);
-        } else if (rendezvous != null && rendezvous.hasClearanceToSend()) {
-            header(Frame.CLEAR_TO_SEND, rendezvous.takeClearanceToSend(), null);
-        } else if (rendezvous != null && rendezvous.hasFramesToSend()) {
-            int id = rendezvous.nextCleared();
-            current = rendezvous.takeCleared();
-            header(Frame.RENDEZVOUS_DATA, id, current);
-        } else if (canStartNext()) {
-            start(queued.removeFirst());
-        } else {
-            return false;
+    /** The peer may answer while later frames in the buffer are unsent, so the wait for it starts now. */
+    private void endStaged(Outbound operation) {
+        current = null;
+        if (!awaited.keeps(operation)) {
+            staged.add(operation);
         }
-        return true;
-    }
-
-    private boolean canStartNext() {
-        Outbound next = queued.peekFirst();
-        return next != null && (!announces(next) || requireNonNull(rendezvous).canPark(next));
-    }
-
-    private boolean announces(Outbound message) {
-        return rendezvous != null && rendezvous.isNeededFor(message, deaf.getAsBoolean());
-    }
-
-    private void start(Outbound message) {
-        FabricException closed = message.closedBuffer();
-        if (closed != null) {
-            // Once its header is out, only ending the connection could withdraw it.
-            message.fail(closed);
-        } else if (announces(message)) {
-            header(Frame.READY_TO_SEND, requireNonNull(rendezvous).park(message), message);
-        } else {
-            eagerHeader(message);
-            current = message;
-        }
-    }
-
-    private void stageWhole(Outbound message) {
-        eagerHeader(message);
-        staged.add(message);
-        copy(message, message.length());
-    }
-
-    private void eagerHeader(Outbound message) {
-        header((message.flags() & Flags.TAGGED) != 0 ? Frame.TAGGED : Frame.MESSAGE, 0, message);
-        if (rendezvous != null) {
-            rendezvous.overtakenBy(message);
-        }
-    }
-
-    private void header(int operation, int operationData, @Nullable Outbound message) {
-        Frame.write(staging.bytes(), operation, operationData, counter++, message);
     }
 
     private void copy(Outbound message, long count) {
@@ -256,7 +180,12 @@ final class FrameWriter {
     }
 
     private boolean makeRoom(int count) {
-        return staging.bytes().remaining() >= count || staging.grow();
+        while (staging.bytes().remaining() < count) {
+            if (!staging.grow()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private int writeInPlace(Outbound message, ByteBuffer body) throws IOException {
@@ -269,7 +198,9 @@ final class FrameWriter {
         message.advance(taken);
         if (message.remaining() == 0) {
             current = null;
-            message.complete();
+            if (!awaited.keeps(message)) {
+                message.complete();
+            }
         }
         return taken;
     }

@@ -5,27 +5,20 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * The control message that each side sends first. Its numbers are big-endian.
+ * The control message that each side sends first.
  *
  * <pre>
- *  0  version, 3          1  type            2  length of the data from 32 on: 8, or 0 in a rejection
- * 24  the number 1 in the sender's byte order
- * 32  RDM version: 1 with rendezvous, and bit 7 in an accept that means it
- * 33  features; bit 0: the sender cannot be connected to
- * 34  the connector's listening port     36  the sender's process id
+ *  0  version, 3          1  type            2  length of the connection data, big-endian
+ * 24  the number 1 in the sender's byte order, or 0 in a rejection
+ * 32  the connection data
  * </pre>
- *
- * @param order the byte order of the frames that follow
  */
-record Greeting(Type type, boolean rendezvous, boolean listens, int port, int pid, ByteOrder order) {
+final class Greeting {
     static final int HEADER = 32;
-    static final int LONGEST = HEADER + 256;
+    static final int MOST_DATA = 256;
+    static final int LONGEST = HEADER + MOST_DATA;
 
     private static final int VERSION = 3;
-    private static final int RDM_DATA = 8;
-    private static final int RENDEZVOUS = 1;
-    private static final int CONFIRMED = 0x80;
-    private static final int OWN_PID = (int) ProcessHandle.current().pid();
 
     enum Type {
         REQUEST(0),
@@ -39,12 +32,20 @@ record Greeting(Type type, boolean rendezvous, boolean listens, int port, int pi
         }
     }
 
-    static Greeting request(int port) {
-        return new Greeting(Type.REQUEST, true, true, port, OWN_PID, ByteOrder.nativeOrder());
+    final Type type;
+    final byte[] data;
+
+    /** The byte order of the frames that follow a greeting which was received. */
+    final ByteOrder order;
+
+    Greeting(Type type, byte[] data) {
+        this(type, data, ByteOrder.nativeOrder());
     }
 
-    Greeting answer(Type answer) {
-        return new Greeting(answer, rendezvous, true, port, OWN_PID, order);
+    private Greeting(Type type, byte[] data, ByteOrder order) {
+        this.type = type;
+        this.data = data;
+        this.order = order;
     }
 
     /** The length of the whole message, given its header. */
@@ -52,40 +53,29 @@ record Greeting(Type type, boolean rendezvous, boolean listens, int port, int pi
         if (header.get(0) != VERSION) {
             throw new ProtocolException("it speaks version " + header.get(0) + " of the protocol, not " + VERSION);
         }
-        int length = HEADER + Short.toUnsignedInt(header.getShort(2));
-        if (typeOf(header) == Type.REJECT ? length > LONGEST : length != HEADER + RDM_DATA) {
-            throw new ProtocolException("its greeting has " + (length - HEADER) + " bytes of data, so it is not RDM");
+        typeOf(header);
+        int length = Short.toUnsignedInt(header.getShort(2));
+        if (length > MOST_DATA) {
+            throw new ProtocolException("its greeting has " + length + " bytes of data, and the limit is " + MOST_DATA);
         }
-        return length;
+        return HEADER + length;
     }
 
     static Greeting decode(ByteBuffer bytes) throws ProtocolException {
-        Type type = typeOf(bytes);
-        if (type == Type.REJECT) {
-            return new Greeting(type, false, true, 0, 0, ByteOrder.nativeOrder());
-        }
-        int version = Byte.toUnsignedInt(bytes.get(32));
-        boolean rendezvous = type == Type.REQUEST ? version >= RENDEZVOUS : version == (RENDEZVOUS | CONFIRMED);
+        byte[] data = new byte[lengthOf(bytes) - HEADER];
+        bytes.get(HEADER, data);
         boolean sameOrder = bytes.duplicate().order(ByteOrder.nativeOrder()).getLong(24) == 1;
-        return new Greeting(
-                type,
-                rendezvous,
-                (bytes.get(33) & 1) == 0,
-                Short.toUnsignedInt(bytes.getShort(34)),
-                bytes.getInt(36),
-                sameOrder ? ByteOrder.nativeOrder() : ByteOrder.BIG_ENDIAN);
+        return new Greeting(typeOf(bytes), data, sameOrder ? ByteOrder.nativeOrder() : ByteOrder.BIG_ENDIAN);
     }
 
     ByteBuffer encode() {
-        ByteBuffer bytes = ByteBuffer.allocate(type == Type.REJECT ? HEADER : HEADER + RDM_DATA);
-        bytes.put(0, (byte) VERSION).put(1, (byte) type.code);
-        if (type != Type.REJECT) {
-            int version = !rendezvous ? 0 : type == Type.ACCEPT ? RENDEZVOUS | CONFIRMED : RENDEZVOUS;
-            bytes.putShort(2, (short) RDM_DATA).put(32, (byte) version);
-            bytes.putShort(34, (short) port).putInt(36, pid);
-            bytes.order(ByteOrder.nativeOrder()).putLong(24, 1);
-        }
-        return bytes;
+        return ByteBuffer.allocate(HEADER + data.length)
+                .put(0, (byte) VERSION)
+                .put(1, (byte) type.code)
+                .putShort(2, (short) data.length)
+                .put(HEADER, data)
+                .order(ByteOrder.nativeOrder())
+                .putLong(24, type == Type.REJECT ? 0 : 1);
     }
 
     private static Type typeOf(ByteBuffer bytes) throws ProtocolException {

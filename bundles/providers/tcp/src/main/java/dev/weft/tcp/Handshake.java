@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A socket on its way to being a connection: it connects and asks, if it is ours, and reads the other side's greeting. */
 final class Handshake {
-    /** Told one of the two, once. After a greeting the socket is the listener's. */
+    /** Told one of the two, once. After a greeting the socket is the listener's, to use or to {@link #abandon}. */
     interface Listener {
         void greeted(SocketChannel socket, Greeting greeting) throws IOException;
 
@@ -43,6 +43,20 @@ final class Handshake {
         }
     }
 
+    SocketChannel socket() {
+        return socket;
+    }
+
+    /** Says no to a request, and hangs up. */
+    void reject(Greeting rejection) {
+        try {
+            send(socket, rejection);
+        } catch (IOException _) {
+            // The caller has gone, and so needs no answer.
+        }
+        abandon();
+    }
+
     void abandon() {
         watch.cancel();
         Closing.quietly(socket);
@@ -53,6 +67,7 @@ final class Handshake {
             if (request != null) {
                 askIfConnected();
             } else if (readGreeting()) {
+                watch.interest(0);
                 listener.greeted(socket, Greeting.decode(greeting));
             }
         } catch (IOException e) {

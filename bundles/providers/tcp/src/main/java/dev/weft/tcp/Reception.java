@@ -1,13 +1,18 @@
 package dev.weft.tcp;
 
+import dev.weft.api.ErrorCode;
+import dev.weft.api.FabricException;
+import dev.weft.engine.net.SocketAddresses;
 import dev.weft.spi.Closing;
 import dev.weft.spi.Log;
 import dev.weft.spi.Scheduler;
+import dev.weft.spi.Settings;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.net.BindException;
+import java.net.InetSocketAddress;
 import java.net.ProtocolException;
-import java.net.SocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -19,34 +24,60 @@ final class Reception {
     private static final Logger LOG = Log.of(TcpProvider.NAME, Log.Subsystem.EP_CTRL);
     private static final int MOST_CALLERS = 1024;
 
+    private static final int BACKLOG = 4096;
+
     /** Takes over the socket, unless it throws. */
     interface Host {
-        void onRequest(SocketChannel socket, Greeting request) throws IOException;
+        void onRequest(Handshake handshake, InetSocketAddress origin, Greeting request) throws IOException;
     }
 
     private final ServerSocketChannel server;
-    private final Station station;
+    private final InetSocketAddress address;
+    private final Scheduler scheduler;
+    private final long patience;
     private final Host host;
     private final Scheduler.Watch listening;
-    private final LinkedHashSet<Caller> callers = new LinkedHashSet<>();
+    private final LinkedHashSet<Arrival> arrivals = new LinkedHashSet<>();
 
-    Reception(ServerSocketChannel server, Station station, Host host) throws IOException {
+    private Reception(ServerSocketChannel server, Scheduler scheduler, long patience, Host host) throws IOException {
         this.server = server;
-        this.station = station;
+        this.scheduler = scheduler;
+        this.patience = patience;
         this.host = host;
-        listening = station.scheduler().watch(server, SelectionKey.OP_ACCEPT, this::accept);
+        address = (InetSocketAddress) server.getLocalAddress();
+        listening = scheduler.watch(server, SelectionKey.OP_ACCEPT, this::accept);
+    }
+
+    static Reception open(InetSocketAddress local, Settings settings, Scheduler scheduler, Host host) {
+        long patience = TcpParameters.patience(settings);
+        PortRange ports = TcpParameters.ports(settings);
+        ServerSocketChannel server = null;
+        try {
+            server = ServerSocketChannel.open(SocketAddresses.familyOf(local));
+            ports.bind(server, local, BACKLOG);
+            return new Reception(server, scheduler, patience, host);
+        } catch (IOException e) {
+            Closing.quietly(server);
+            ErrorCode code = e instanceof BindException ? ErrorCode.ADDRESS_IN_USE : ErrorCode.IO;
+            throw new FabricException(
+                    code, "cannot listen on " + SocketAddresses.format(local) + ": " + e.getMessage(), e);
+        }
+    }
+
+    InetSocketAddress address() {
+        return address;
     }
 
     void tick() {
         listening.interest(SelectionKey.OP_ACCEPT);
-        List.copyOf(callers).forEach(Caller::tick);
+        List.copyOf(arrivals).forEach(Arrival::tick);
     }
 
     void close() {
         listening.cancel();
         Closing.quietly(server);
-        callers.forEach(caller -> caller.handshake.abandon());
-        callers.clear();
+        arrivals.forEach(arrival -> arrival.handshake.abandon());
+        arrivals.clear();
     }
 
     private void accept() {
@@ -54,10 +85,10 @@ final class Reception {
             // In batches, so that each caller is read before newer ones can crowd it out.
             SocketChannel socket;
             for (int count = 0; count < MOST_CALLERS / 16 && (socket = server.accept()) != null; count++) {
-                if (callers.size() == MOST_CALLERS) {
-                    callers.getFirst().dismiss("it sent no greeting, and too many others are waiting");
+                if (arrivals.size() == MOST_CALLERS) {
+                    arrivals.getFirst().dismiss("it sent no greeting, and too many others are waiting");
                 }
-                callers.add(new Caller(socket));
+                arrivals.add(new Arrival(socket));
             }
         } catch (IOException e) {
             LOG.log(Level.WARNING, "cannot accept a connection: {0}", e.getMessage());
@@ -65,28 +96,28 @@ final class Reception {
         }
     }
 
-    private final class Caller implements Handshake.Listener {
+    private final class Arrival implements Handshake.Listener {
         final Handshake handshake;
-        private final SocketAddress origin;
-        private long ticksLeft = station.patience();
+        private final InetSocketAddress origin;
+        private long ticksLeft = patience;
 
-        Caller(SocketChannel socket) throws IOException {
-            origin = socket.getRemoteAddress();
-            handshake = new Handshake(socket, null, station.scheduler(), this);
+        Arrival(SocketChannel socket) throws IOException {
+            origin = (InetSocketAddress) socket.getRemoteAddress();
+            handshake = new Handshake(socket, null, scheduler, this);
         }
 
         @Override
         public void greeted(SocketChannel socket, Greeting request) throws IOException {
-            if (request.type() != Greeting.Type.REQUEST) {
+            if (request.type != Greeting.Type.REQUEST) {
                 throw new ProtocolException("its greeting is no request");
             }
-            callers.remove(this);
-            host.onRequest(socket, request);
+            arrivals.remove(this);
+            host.onRequest(handshake, origin, request);
         }
 
         @Override
         public void failed(IOException cause) {
-            callers.remove(this);
+            arrivals.remove(this);
             // A hang-up is a probe, or the losing side of a simultaneous connect.
             Level level = cause instanceof ProtocolException ? Level.WARNING : Level.DEBUG;
             LOG.log(level, "refused a connection from {0}: {1}", origin, cause.getMessage());

@@ -5,7 +5,9 @@ import dev.weft.api.FabricException;
 import dev.weft.spi.NameFilter;
 import dev.weft.spi.Parameter;
 import dev.weft.spi.ParameterType;
+import dev.weft.spi.Scheduler;
 import dev.weft.spi.Settings;
+import java.time.Duration;
 import java.util.List;
 
 /** The parameters of the tcp provider. */
@@ -40,6 +42,14 @@ final class TcpParameters {
     static final List<Parameter<?>> ALL = List.of(INTERFACES, LOW_PORT, HIGH_PORT, CONNECT_TIMEOUT);
 
     private TcpParameters() {}
+
+    /**
+     * The ticks that a handshake may take. They pass only while this side makes progress, so a side that computes does
+     * not blame its peer.
+     */
+    static long patience(Settings settings) {
+        return Duration.ofSeconds(settings.get(CONNECT_TIMEOUT)).dividedBy(Scheduler.TICK);
+    }
 
     static PortRange ports(Settings settings) {
         int low = settings.get(LOW_PORT).intValue();

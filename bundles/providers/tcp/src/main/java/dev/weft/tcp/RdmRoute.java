@@ -12,6 +12,7 @@ import dev.weft.spi.Closing;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
+import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A connection that the sink has stalled is not read, so its end cannot be seen. If its peer turns out to be gone it
  * is <em>retired</em>: its messages stay for later receives, while the route is free to connect again.
  */
-final class TcpRoute implements Route, Handshake.Listener {
+final class RdmRoute implements Route, Handshake.Listener {
     /** A request this long after a connection was made is no leftover of a simultaneous connect. */
     private static final int SETTLED_TICKS = 10;
 
@@ -35,34 +36,29 @@ final class TcpRoute implements Route, Handshake.Listener {
             .thenComparingInt(InetSocketAddress::getPort);
 
     private final Station station;
-    private final Connections connections;
+
     private final Peer peer;
     private final InetSocketAddress remote;
-    private final Consumer<TcpRoute> onEnd;
+    private final Consumer<RdmRoute> onEnd;
     private final ArrayDeque<Outbound> waiting = new ArrayDeque<>();
     private final Probe probe;
 
     private @Nullable Handshake handshake;
     private @Nullable Connection connection;
     private @Nullable Connection retired;
-    private @Nullable Greeting theirs;
+    private @Nullable RdmTerms theirs;
     private @Nullable FabricException dialFailure;
     private boolean connecting;
 
     /** Since connecting began, or since it succeeded. */
     private long ticks;
 
-    TcpRoute(Station station, Connections connections, Peer peer, Consumer<TcpRoute> onEnd) {
+    RdmRoute(Station station, Peer peer, Consumer<RdmRoute> onEnd) {
         this.station = station;
-        this.connections = connections;
         this.peer = peer;
         this.onEnd = onEnd;
         remote = SocketAddresses.parse(peer.address());
         probe = new Probe(station, remote);
-    }
-
-    Peer peer() {
-        return peer;
     }
 
     /** Starts connecting, and returns false if that failed at once, which the next {@link #tick} reports. */
@@ -84,74 +80,87 @@ final class TcpRoute implements Route, Handshake.Listener {
         }
     }
 
+    @Override
+    public void cork() {
+        if (connection != null) {
+            connection.cork();
+        }
+    }
+
+    @Override
+    public void uncork() {
+        if (connection != null) {
+            connection.uncork();
+        }
+    }
+
     /** Whether the request comes from a new endpoint at this address, so that this route's connection is dead. */
-    boolean isSupersededBy(Greeting request) {
+    boolean isSupersededBy(RdmTerms request) {
         return connection != null
                 && (request.pid() != requireNonNull(theirs).pid() || (connection.isStalled() && ticks > SETTLED_TICKS));
     }
 
     /** When both sides connect at once, the request from the higher address wins. */
     boolean welcomesRequest() {
-        return connection == null && (handshake == null || ORDER.compare(remote, station.local()) > 0);
+        return connection == null && (handshake == null || ORDER.compare(remote, station.local) > 0);
     }
 
     /** Starts using a socket on which greetings have been exchanged. */
-    void adopt(SocketChannel socket, Greeting greeting) throws IOException {
-        Connection adopted = new Connection(station, connections, socket, peer, greeting, this::onConnectionEnd);
+    void adopt(SocketChannel socket, ByteOrder order, RdmTerms terms) throws IOException {
+        Connection adopted = new Connection(station, socket, peer, order, terms.rendezvous(), this::onConnectionEnd);
         stopConnecting();
         connection = adopted;
-        theirs = greeting;
+        theirs = terms;
         ticks = 0;
-        connections.add(adopted);
-        while (!waiting.isEmpty()) {
-            adopted.send(waiting.removeFirst());
-        }
+        station.poller.add(adopted);
+        adopted.sendAll(waiting);
     }
 
     /** Gives up a connection whose peer is gone, but not the messages that it holds. */
     void retire(String reason) {
-        FabricException cause = unreachable(ErrorCode.PEER_UNREACHABLE, reason);
+        FabricException cause = station.cannotReach(peer, ErrorCode.PEER_UNREACHABLE, reason);
         if (connection != null) {
-            connection.stopWriting(cause);
+            connection.retire(cause);
             retired = connection;
             connection = null;
         }
-        station.sink().lost(peer, cause);
+        station.sink.lost(peer, cause);
     }
 
     @Override
     public void greeted(SocketChannel socket, Greeting answer) throws IOException {
-        switch (answer.type()) {
-            case ACCEPT -> {
-                handshake = null;
-                adopt(socket, answer);
-            }
-            case REJECT -> abandonHandshake(); // the peer's own request is on its way; if not, a tick dials again
-            case REQUEST -> throw new ProtocolException("it answered with a request of its own");
+        if (answer.type == Greeting.Type.REQUEST) {
+            throw new ProtocolException("it answered with a request of its own");
+        }
+        RdmTerms terms = RdmTerms.of(answer);
+        if (terms.port() != station.local.getPort()) {
+            throw new ProtocolException("its answer does not repeat this endpoint's port, so it is not RDM");
+        } else if (answer.type == Greeting.Type.REJECT) {
+            abandonHandshake(); // the peer's own request is on its way; if not, a tick dials again
+        } else {
+            handshake = null;
+            adopt(socket, answer.order, terms);
         }
     }
 
     @Override
     public void failed(IOException cause) {
         handshake = null;
-        ErrorCode code = cause instanceof ProtocolException ? ErrorCode.PROTOCOL : ErrorCode.PEER_UNREACHABLE;
-        giveUp(unreachable(code, String.valueOf(cause.getMessage())));
+        giveUp(station.cannotReach(peer, cause));
     }
 
     void tick() {
         ticks++;
         if (!connecting) {
             checkStalled();
-        } else if (dialFailure == null && ticks > station.patience()) {
-            giveUp(unreachable(
-                    ErrorCode.TIMED_OUT,
-                    "no connection was agreed within " + TcpParameters.CONNECT_TIMEOUT.variable()));
+        } else if (dialFailure == null && ticks > station.patience) {
+            giveUp(station.timedOut(peer));
         } else if (dialFailure != null || (handshake == null && !dial())) {
             giveUp(requireNonNull(dialFailure));
         }
     }
 
-    /** Fails the messages that wait for a connection. The connections themselves are closed by {@link Connections}. */
+    /** Fails the messages that wait for a connection. The connections themselves are closed by the {@link Station}. */
     void close(FabricException cause) {
         stopConnecting();
         probe.close();
@@ -164,11 +173,12 @@ final class TcpRoute implements Route, Handshake.Listener {
         SocketChannel socket = null;
         try {
             socket = station.dial(remote);
-            handshake = new Handshake(socket, Greeting.request(station.local().getPort()), station.scheduler(), this);
+            handshake =
+                    new Handshake(socket, RdmTerms.request(station.local.getPort()), station.poller.scheduler(), this);
             return true;
         } catch (IOException e) {
             Closing.quietly(socket);
-            dialFailure = unreachable(ErrorCode.PEER_UNREACHABLE, String.valueOf(e.getMessage()));
+            dialFailure = station.cannotReach(peer, e);
             return false;
         }
     }
@@ -189,7 +199,7 @@ final class TcpRoute implements Route, Handshake.Listener {
         close(cause);
         if (retired == null) {
             onEnd.accept(this);
-            station.sink().lost(peer, cause);
+            station.sink.lost(peer, cause);
         }
     }
 
@@ -214,10 +224,5 @@ final class TcpRoute implements Route, Handshake.Listener {
             handshake.abandon();
             handshake = null;
         }
-    }
-
-    private FabricException unreachable(ErrorCode code, String reason) {
-        return new FabricException(
-                code, "cannot reach " + peer + " from " + SocketAddresses.format(station.local()) + ": " + reason);
     }
 }
