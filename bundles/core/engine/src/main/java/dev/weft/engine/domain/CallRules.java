@@ -56,8 +56,10 @@ final class CallRules {
         transmitDefaults = flagsOf(offer.attributes().transmit());
         receiveDefaults = flagsOf(offer.attributes().receive());
         boolean plain = !filtered && transmitDefaults == 0;
-        unusualToSend = unusual(plain, OF_SEND);
-        unusualToReceive = unusual(!filtered && receiveDefaults == 0 && options.sharedReceive() == null, Flags.TAGGED);
+        unusualToSend = unusual(plain && has(Capability.SEND), OF_SEND);
+        unusualToReceive = unusual(
+                !filtered && receiveDefaults == 0 && options.sharedReceive() == null && has(Capability.RECEIVE),
+                Flags.TAGGED);
         unusualToWrite = unusual(plain && has(Capability.RMA) && has(Capability.WRITE), OF_WRITE);
         unusualToRead = unusual(plain && has(Capability.RMA) && has(Capability.READ), OF_ANY_TRANSMIT);
         unusualToUpdate =
@@ -74,7 +76,7 @@ final class CallRules {
 
     int forSend(int flags, long length) {
         checkLength(flags, length);
-        return ((flags | ALWAYS) & unusualToSend) == 0 ? flags : adjustTransmit(flags, OF_SEND);
+        return ((flags | ALWAYS) & unusualToSend) == 0 ? flags : adjustSend(flags);
     }
 
     int forReceive(int flags) {
@@ -126,6 +128,11 @@ final class CallRules {
         }
     }
 
+    private int adjustSend(int flags) {
+        require(offer, Capability.SEND);
+        return adjustTransmit(flags, OF_SEND);
+    }
+
     private int adjustRemote(int flags, int allowed, Capability kind, Capability direction) {
         require(offer, kind);
         require(offer, direction);
@@ -143,6 +150,7 @@ final class CallRules {
         if (options.sharedReceive() != null) {
             throw new IllegalStateException("this endpoint's receives are posted on its shared receive context");
         }
+        require(offer, Capability.RECEIVE);
         check(flags, OF_RECEIVE);
         if ((flags & PROBING) == 0) {
             return filter(flags | receiveDefaults, options.selectiveReceives());
