@@ -39,6 +39,7 @@ public final class Engine implements EndpointDriver {
                 peers,
                 matcher,
                 new Target(context, backlog::await),
+                dispatcher,
                 context.offer().endpointType() == EndpointType.CONNECTED);
         transport = opener.apply(receiver);
         matcher.feeders().add(resume);

@@ -13,9 +13,11 @@ final class Receiver implements Sink {
     private final PostedReceives posted;
     private final CompletionSink completions;
     private final Target target;
+    private final Dispatcher dispatcher;
     private final boolean connected;
 
-    Receiver(Peers peers, Matcher matcher, Target target, boolean connected) {
+    Receiver(Peers peers, Matcher matcher, Target target, Dispatcher dispatcher, boolean connected) {
+        this.dispatcher = dispatcher;
         this.peers = peers;
         this.matcher = matcher;
         this.target = target;
@@ -63,6 +65,7 @@ final class Receiver implements Sink {
     public void lost(Peer peer, FabricException cause) {
         peer.route = null;
         peer.carrier = null;
+        dispatcher.cancel(peer, cause); // or it would go on a new connection, without what it was to follow
         matcher.lost(peer, cause);
         if (connected) {
             matcher.exhaust(cause);
