@@ -4,8 +4,10 @@ import dev.weft.api.Address;
 import dev.weft.api.AddressFormat;
 import dev.weft.api.AddressVector;
 import dev.weft.api.CompletionQueue;
+import dev.weft.api.ContextAttributes;
 import dev.weft.api.Domain;
 import dev.weft.api.Endpoint;
+import dev.weft.api.EndpointOptions;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Fabric;
 import dev.weft.api.Limit;
@@ -29,11 +31,13 @@ import java.util.function.Function;
 final class Rig implements AutoCloseable {
     record Ended(long context, long length, long data, ErrorCode error) {}
 
+    static final int LEAST_MULTI_RECEIVE_SPACE = 200;
+
     final Endpoint endpoint;
+    final CompletionQueue queue;
     final AddressVector peers;
     List<Hook> hooks = List.of();
     private final Fabric fabric;
-    private final CompletionQueue queue;
 
     Rig(long unexpectedBytes, Function<Sink, Transport> opener) {
         EndpointSource source = new EndpointSource() {
@@ -67,6 +71,7 @@ final class Rig implements AutoCloseable {
                 "test",
                 "test",
                 EngineAttributes.reliable("TEST", AddressFormat.TEXT).toBuilder()
+                        .receive(ContextAttributes.NONE)
                         .threading(Threading.DOMAIN)
                         .progress(Progress.MANUAL)
                         .limit(Limit.UNEXPECTED_BYTES, unexpectedBytes)
@@ -75,7 +80,10 @@ final class Rig implements AutoCloseable {
         Domain domain = fabric.openDomain(offer);
         peers = domain.openAddressVector();
         queue = domain.openCompletionQueue();
-        endpoint = domain.openEndpoint(peers, queue);
+        endpoint = domain.openEndpoint(EndpointOptions.on(queue)
+                .peers(peers)
+                .leastMultiReceiveSpace(LEAST_MULTI_RECEIVE_SPACE)
+                .build());
     }
 
     List<Ended> poll() {
