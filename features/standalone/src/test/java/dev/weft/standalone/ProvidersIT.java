@@ -2,8 +2,10 @@ package dev.weft.standalone;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.weft.api.EndpointType;
 import dev.weft.conformance.Conformance;
 import dev.weft.conformance.Lab;
+import dev.weft.conformance.OfferConformance;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
@@ -41,6 +43,24 @@ class ProvidersIT {
         @Override
         protected Lab openLab() {
             return Platform.lab("tcp");
+        }
+    }
+
+    @Nested
+    class Udp extends OfferConformance {
+        @Override
+        protected Lab openLab() {
+            return new Lab(Platform.registry(), () -> Platform.defaults("udp").endpointType(EndpointType.DATAGRAM));
+        }
+    }
+
+    @Nested
+    class UdpWithoutFragments extends OfferConformance {
+        @Override
+        protected Lab openLab() {
+            return new Lab(
+                    Platform.registryWithoutFragments(),
+                    () -> Platform.fastest("udp").endpointType(EndpointType.DATAGRAM));
         }
     }
 

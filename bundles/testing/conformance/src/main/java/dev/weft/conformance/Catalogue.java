@@ -17,11 +17,13 @@ import org.junit.platform.commons.support.ReflectionSupport;
 final class Catalogue {
     private final Supplier<Lab> labs;
     private final Offer offer;
+    private final boolean shares;
 
     Catalogue(Supplier<Lab> labs) {
         this.labs = labs;
         try (Lab lab = labs.get()) {
             offer = lab.offer();
+            shares = lab.canOffer(ContextScenarios::sharing);
         }
     }
 
@@ -53,7 +55,8 @@ final class Catalogue {
     private boolean suits(Scenario scenario) {
         return offer.capabilities().containsAll(List.of(scenario.needs()))
                 && Collections.disjoint(offer.capabilities(), List.of(scenario.lacks()))
-                && !List.of(scenario.except()).contains(offer.endpointType());
+                && !List.of(scenario.except()).contains(offer.endpointType())
+                && (shares || !scenario.sharing());
     }
 
     private Stream<DynamicTest> tests(Method method) {

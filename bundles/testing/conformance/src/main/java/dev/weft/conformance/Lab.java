@@ -33,12 +33,11 @@ public final class Lab implements AutoCloseable {
         this.hints = hints;
     }
 
-    public Registry registry() {
-        return registry;
-    }
-
-    public Hints.Builder hints() {
-        return hints.get();
+    /** Whether this lab's provider, with no further layer on it, meets these hints. */
+    public boolean canOffer(UnaryOperator<Hints.Builder> change) {
+        String provider = offer().provider();
+        return registry.explain(change.apply(hints.get()).build()).offers().stream()
+                .anyMatch(each -> each.provider().equals(provider));
     }
 
     /** What this lab's nodes are opened from. */

@@ -1,8 +1,15 @@
 package dev.weft.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.api.Attributes;
+import dev.weft.api.Capability;
+import dev.weft.api.ContextAttributes;
+import dev.weft.api.MessageOrder;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.Timeout;
 
@@ -13,7 +20,20 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(120)
 public abstract class OfferConformance {
     private static final List<Class<? extends Scenarios>> GROUPS = List.of(
+            CapabilityScenarios.class,
+            RefusalScenarios.class,
             ConnectionScenarios.class,
+            DatagramScenarios.class,
+            AddressVectorScenarios.class,
+            ContextScenarios.class,
+            CounterScenarios.class,
+            LevelScenarios.class,
+            FenceScenarios.class,
+            BatchScenarios.class,
+            BufferListScenarios.class,
+            MultiReceiveScenarios.class,
+            PeekScenarios.class,
+            OrderScenarios.class,
             RegionScenarios.class,
             RmaScenarios.class,
             AtomicScenarios.class,
@@ -27,5 +47,20 @@ public abstract class OfferConformance {
         Catalogue catalogue = new Catalogue(this::openLab);
         return GROUPS.stream()
                 .map(group -> DynamicContainer.dynamicContainer(group.getSimpleName(), catalogue.tests(group)));
+    }
+
+    /** {@link OrderScenarios} has one for every {@link MessageOrder}. */
+    @Test
+    void everyPromiseOfTheOfferHasAScenario() {
+        Catalogue catalogue = new Catalogue(this::openLab);
+        Attributes offered = catalogue.offer().attributes();
+        List<Capability> covered = GROUPS.stream().flatMap(catalogue::covered).toList();
+        assertThat(covered).containsAll(offered.capabilities()).containsAll(offered.domainCapabilities());
+        for (ContextAttributes half : List.of(offered.transmit(), offered.receive())) {
+            assertThat(covered).containsAll(half.capabilities());
+            assertThat(half.completionOrder())
+                    .as("orders of completion, which have no scenario")
+                    .isEmpty();
+        }
     }
 }

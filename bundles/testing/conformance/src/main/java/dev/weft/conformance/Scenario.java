@@ -23,4 +23,7 @@ import java.lang.annotation.Target;
 
     /** The types of endpoint that it is not for. */
     EndpointType[] except() default {};
+
+    /** Whether it is only for providers whose endpoints can share contexts, which an offer says only if asked. */
+    boolean sharing() default false;
 }

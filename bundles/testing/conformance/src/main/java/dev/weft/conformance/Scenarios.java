@@ -1,6 +1,7 @@
 package dev.weft.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.api.AddressVector;
 import dev.weft.api.Capability;
@@ -8,9 +9,12 @@ import dev.weft.api.EndpointOptions;
 import dev.weft.api.Flags;
 import dev.weft.api.Limit;
 import dev.weft.api.Offer;
+import dev.weft.api.Progress;
 import java.lang.foreign.MemorySegment;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert;
 import org.junit.jupiter.api.AfterEach;
 
 /** A group of tests, each of which starts with two nodes that do not yet know each other. */
@@ -61,6 +65,29 @@ abstract class Scenarios {
         assertThat(lab.next(from).succeeded().context()).isEqualTo(72);
         assertThat(lab.next(to).succeeded().context()).isEqualTo(71);
         assertSame(MemorySegment.ofArray(buffer), message);
+    }
+
+    /** A node that has talked with the sender, and now does nothing unless the test polls it. */
+    Node stalledPeer() {
+        Node stalled = lab.unpolledNode(hints -> hints.progress(Progress.MANUAL));
+        lab.link(sender, stalled);
+        stalled.receiveUntagged(1, 0);
+        sender.sendUntagged(new byte[1], stalled, Flags.NONE, 0);
+        pollWith(stalled, () -> !stalled.done().isEmpty() && !sender.done().isEmpty());
+        stalled.done().remove().succeeded();
+        sender.done().remove().succeeded();
+        return stalled;
+    }
+
+    void pollWith(Node stalled, BooleanSupplier condition) {
+        lab.pollUntil(() -> {
+            stalled.poll();
+            return condition.getAsBoolean();
+        });
+    }
+
+    static void assertUnsupported(ThrowableAssert.ThrowingCallable call) {
+        assertThatThrownBy(call).isInstanceOf(UnsupportedOperationException.class);
     }
 
     static void assertSame(MemorySegment memory, byte[] expected) {
