@@ -40,6 +40,8 @@ class PingpongIT {
 
     @ParameterizedTest
     @CsvSource(textBlock = """
+            CURRENT, tcp, msg, -m msg,        6, both
+            SYSTEM,  tcp, msg, -m msg,        6, client
             CURRENT, tcp, rdm, -m msg,        6, both
             CURRENT, tcp, rdm, -m tagged -S all -I 2, 46, both
             CURRENT, udp, dgram, -m msg,      3, both
