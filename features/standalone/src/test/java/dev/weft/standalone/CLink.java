@@ -2,6 +2,7 @@ package dev.weft.standalone;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
@@ -29,6 +30,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.Arguments;
 
 /** An endpoint of Weft and one of C that know each other, each with all its memory registered. */
 final class CLink implements AutoCloseable {
@@ -68,8 +72,9 @@ final class CLink implements AutoCloseable {
      * @param weftConnects for connected endpoints; otherwise whoever posts first connects
      * @param virtual whether both regions are reached by address and not by offset
      */
-    CLink(Path program, CLibrary library, Stack stack, boolean weftConnects, boolean virtual) throws Exception {
+    CLink(CLibrary library, Stack stack, boolean weftConnects, boolean virtual) throws Exception {
         boolean connected = stack == Stack.TCP_MSG;
+        Path program = CPeer.program();
         Path file = Files.createTempFile(program.getParent(), "memory", "");
         ProcessBuilder command = library.load(new ProcessBuilder(
                 program.toString(),
@@ -103,6 +108,12 @@ final class CLink implements AutoCloseable {
             c.tell("meet", portOf(endpoint.address()));
         }
         assertThat(c.readLine()).isEqualTo("ready");
+    }
+
+    /** These stacks, on each library. */
+    static Stream<Arguments> rows(Predicate<Stack> wanted) {
+        return Stream.of(CLibrary.values())
+                .flatMap(library -> Stream.of(Stack.values()).filter(wanted).map(stack -> arguments(library, stack)));
     }
 
     /** Gives the start of either side's memory new seeded contents, and returns them. */

@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
@@ -31,28 +33,32 @@ final class CPeer implements AutoCloseable {
     /** A {@code fi_cq_tagged_entry}. */
     record Entry(long flags, long length, long tag, long data) {}
 
+    private static Path program;
+
     private final Child process;
     private final MemorySegment memory;
     private final Address address;
     private final long key;
     private final long base;
 
-    /** Leaves the program in the folder. */
-    static Path compile(Path folder) throws InterruptedException {
-        Path program = folder.resolve("fabric_peer");
-        Path probe = folder.resolve("headers");
-        CLibrary.output("cc", "-M", "-MF", probe.toString(), "-include", "rdma/fabric.h", "-xc", "/dev/null");
-        Platform.require(probe.toFile().length() > 0, "a C compiler and libfabric's headers");
-        assertThat(CLibrary.output(
-                        "cc",
-                        "-Wall",
-                        "-Wextra",
-                        "-Werror",
-                        "-o",
-                        program.toString(),
-                        "src/test/c/fabric_peer.c",
-                        "-lfabric"))
-                .isEmpty();
+    /** Compiles it on first use. */
+    static Path program() throws IOException, InterruptedException {
+        if (program == null) {
+            List<String> headers = CLibrary.output("cc", "-M", "-include", "rdma/fabric.h", "-xc", "/dev/null");
+            Platform.require(headers.toString().contains("fi_errno.h"), "a C compiler and libfabric's headers");
+            Path built = Files.createDirectories(Path.of("target/c")).resolve("fabric_peer");
+            assertThat(CLibrary.output(
+                            "cc",
+                            "-Wall",
+                            "-Wextra",
+                            "-Werror",
+                            "-o",
+                            built.toString(),
+                            "src/test/c/fabric_peer.c",
+                            "-lfabric"))
+                    .isEmpty();
+            program = built;
+        }
         return program;
     }
 
@@ -64,6 +70,7 @@ final class CPeer implements AutoCloseable {
         // Nothing interrupts a read from a pipe, so a test that waits in vain is ended from the other end.
         CompletableFuture.delayedExecutor(40, TimeUnit.SECONDS).execute(process.handle()::destroyForcibly);
         long[] first = numbers(process.readLine(), "");
+        Files.delete(file);
         address = new Address("fi_sockaddr_in://127.0.0.1:" + first[0]);
         key = first[1];
         base = first[2];
