@@ -7,6 +7,7 @@ import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.spi.Buffers;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,9 +109,15 @@ public abstract non-sealed class Outbound extends Transfer {
     }
 
     private static boolean isClosed(Object buffer) {
-        return buffer instanceof BufferList list
-                ? list.pieces().stream().anyMatch(Outbound::isClosed)
-                : buffer instanceof MemorySegment segment && !segment.scope().isAlive();
+        if (buffer instanceof BufferList list) {
+            List<MemorySegment> pieces = list.pieces();
+            for (int i = 0; i < pieces.size(); i++) {
+                if (isClosed(pieces.get(i))) {
+                    return true;
+                }
+            }
+        }
+        return buffer instanceof MemorySegment segment && !segment.scope().isAlive();
     }
 
     protected final void start(int flags, long tag, long data, long length) {
