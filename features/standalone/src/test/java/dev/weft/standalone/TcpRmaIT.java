@@ -1,6 +1,7 @@
 package dev.weft.standalone;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
@@ -11,6 +12,7 @@ import dev.weft.api.RegionOptions;
 import dev.weft.conformance.Done;
 import dev.weft.conformance.Lab;
 import dev.weft.conformance.Node;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
@@ -149,6 +151,21 @@ class TcpRmaIT {
             far.poll();
         }
         assertThat(far.done().getLast().data()).isEqualTo(7);
+    }
+
+    @Test
+    void bufferClosedBehindAFenceFailsOnlyItsOwnWrite() {
+        long key = region(far, 1).key();
+        for (int round = 0; round < 20; round++) {
+            try (Arena arena = Arena.ofShared()) {
+                near.endpoint().write(new byte[1], 0, 1, near.peer(far), 0, key, 0, Flags.NONE, 0);
+                near.endpoint().write(new byte[1], 0, 1, near.peer(far), 0, key, 0, Flags.FENCE, 1);
+                near.endpoint().write(arena.allocate(1), 0, 1, near.peer(far), 0, key, 2);
+            }
+            assertThat(lab.next(near, 3))
+                    .extracting(Done::context, Done::code)
+                    .containsExactlyInAnyOrder(tuple(0L, null), tuple(1L, null), tuple(2L, ErrorCode.BAD_BUFFER));
+        }
     }
 
     /** After the end of their connection, a reliable datagram endpoint connects again by itself. */

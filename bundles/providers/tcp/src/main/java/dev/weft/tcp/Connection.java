@@ -90,7 +90,10 @@ final class Connection {
             operation.fail(writeFailure);
         } else if (blocked || writing) {
             outbox.add(operation);
-        } else if (!(corked || isBursting()) || !tryStage(operation)) {
+        } else if ((corked || isBursting()) && writer.tryStage(operation)) {
+            station.poller.list(this);
+            scheduler.requestFlush();
+        } else {
             outbox.add(operation);
             write();
         }
@@ -236,20 +239,6 @@ final class Connection {
         if (blocked) {
             attend();
         }
-    }
-
-    /** Returns whether the operation has been dealt with. */
-    private boolean tryStage(Outbound operation) {
-        try {
-            if (!writer.tryStage(operation)) {
-                return false;
-            }
-            station.poller.list(this);
-            scheduler.requestFlush();
-        } catch (FabricException e) {
-            breakOff(e);
-        }
-        return true;
     }
 
     private boolean write() {

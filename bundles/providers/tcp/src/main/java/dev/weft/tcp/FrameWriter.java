@@ -74,8 +74,17 @@ final class FrameWriter {
                 || !makeRoom(Frame.LONGEST_HEADER + (int) operation.length())) {
             return false;
         }
-        current = outbox.start(staging.bytes(), operation);
-        copy(operation, operation.length());
+        int mark = staging.bytes().position();
+        outbox.start(staging.bytes(), operation);
+        try {
+            copy(operation, operation.length());
+        } catch (FabricException unusable) {
+            // Nothing of it has left, so the others are spared.
+            staging.bytes().position(mark);
+            outbox.withdrawLast();
+            operation.fail(unusable);
+            return true;
+        }
         endStaged(operation);
         return true;
     }

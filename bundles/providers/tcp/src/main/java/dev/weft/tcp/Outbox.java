@@ -113,6 +113,10 @@ final class Outbox {
         return header(bytes, (operation.flags() & Flags.TAGGED) != 0 ? Frame.TAGGED : Frame.MESSAGE, 0, operation);
     }
 
+    void withdrawLast() {
+        counter--;
+    }
+
     void close(FabricException cause) {
         closure = cause;
         while (!queued.isEmpty()) {
