@@ -25,7 +25,7 @@ final class Dispatcher implements Activity {
     private final ArrayDeque<Peer> unfenced = new ArrayDeque<>();
     private final Set<Peer> fenced = new LinkedHashSet<>();
 
-    /** Only once it is needed, since a second activity costs every poll. */
+    /** Only while it is needed, since a second activity costs every poll. */
     private boolean attached;
 
     Dispatcher(Scheduler scheduler, Function<Peer, Route> router) {
@@ -117,7 +117,12 @@ final class Dispatcher implements Activity {
     }
 
     @Override
-    public void tick() {}
+    public void tick() {
+        if (corked.isEmpty() && fenced.isEmpty() && unfenced.isEmpty()) {
+            attached = false;
+            scheduler.detach(this);
+        }
+    }
 
     @Override
     public void flush() {

@@ -150,6 +150,11 @@ public final class Engine implements EndpointDriver {
     }
 
     @Override
+    public void endBatches() {
+        dispatcher.flush();
+    }
+
+    @Override
     public void setMembership(Address group, boolean member) {
         transport.setMembership(group, member);
     }

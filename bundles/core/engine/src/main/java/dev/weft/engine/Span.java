@@ -28,6 +28,10 @@ final class Span {
         ends[count++] = start + length;
     }
 
+    boolean isExposed() {
+        return requireNonNull(regions[0]).isExposed();
+    }
+
     Object buffer(long position) {
         return requireNonNull(regions[indexOf(position)]).buffer();
     }

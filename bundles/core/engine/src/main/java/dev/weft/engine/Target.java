@@ -154,7 +154,7 @@ public final class Target {
                 throw denied("no region has the key, or it is a picked key and the peer is not in the address vector");
             }
             long offset = ranges.addresses[i] - region.address();
-            if ((region.rights() & allowed & rights) != rights) {
+            if ((region.rights() & (region.isExposed() ? rights : allowed & rights)) != rights) {
                 throw denied("the region does not give that right");
             } else if (offset < 0 || offset > region.length() - ranges.lengths[i]) {
                 throw denied("the range is not within the region");
@@ -275,7 +275,9 @@ public final class Target {
 
         @Override
         public void complete() {
-            report(requireNonNull(source), Flags.REMOTE_READ, length(), 0);
+            if (!span.isExposed()) {
+                report(requireNonNull(source), Flags.REMOTE_READ, length(), 0);
+            }
             release();
         }
 

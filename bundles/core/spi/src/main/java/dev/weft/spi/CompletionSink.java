@@ -10,6 +10,8 @@ import org.osgi.annotation.versioning.ConsumerType;
 /**
  * A completion queue as an endpoint writes it. It always takes a completion: the handle refuses operations before it
  * would not. A driver gives an operation's {@link Flags#COMPLETION} and {@link #QUIET} back among its flags.
+ *
+ * <p>A layer's sink may post a receive from within {@code add}, but makes no other call to that driver there.
  */
 @ConsumerType
 public interface CompletionSink {

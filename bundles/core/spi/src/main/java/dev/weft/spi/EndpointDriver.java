@@ -68,6 +68,9 @@ public interface EndpointDriver {
         throw new UnsupportedOperationException("this endpoint has no atomics");
     }
 
+    /** For a layer: ends the batches under {@link Flags#MORE} now. It may run on any thread. */
+    default void endBatches() {}
+
     /** Joins or leaves a multicast group. */
     default void setMembership(Address group, boolean member) {
         throw new UnsupportedOperationException("this endpoint has no multicast");

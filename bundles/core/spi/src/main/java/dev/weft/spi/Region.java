@@ -23,6 +23,9 @@ public interface Region {
     /** Whether the key is random, so that knowing it is proof enough. */
     boolean hasSecretKey();
 
+    /** Whether a layer has {@linkplain Regions#expose exposed} it, so that the program's rights and counters pass it by. */
+    boolean isExposed();
+
     /** Runs an action when the region closes, unless it was taken back by then. */
     void onClose(Runnable action);
 

@@ -30,7 +30,9 @@ final class RegionTable implements Regions {
 
     @Override
     public Region expose(Object buffer, long offset, long length, int rights) {
-        return add(buffer, offset, length, 0, rights, OptionalLong.empty());
+        Entry region = (Entry) add(buffer, offset, length, 0, rights, OptionalLong.empty());
+        region.exposed = true;
+        return region;
     }
 
     Region add(Object buffer, long offset, long length, long address, int rights, OptionalLong picked) {
@@ -108,6 +110,7 @@ final class RegionTable implements Regions {
         private final boolean secret;
         private final List<Runnable> closeActions = new ArrayList<>();
         private @Nullable Object buffer;
+        private boolean exposed;
 
         Entry(Object buffer, long offset, long length, long address, int rights, long key, boolean secret) {
             this.buffer = buffer;
@@ -152,6 +155,11 @@ final class RegionTable implements Regions {
         @Override
         public boolean hasSecretKey() {
             return secret;
+        }
+
+        @Override
+        public boolean isExposed() {
+            return exposed;
         }
 
         @Override
