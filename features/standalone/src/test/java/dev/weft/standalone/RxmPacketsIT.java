@@ -54,7 +54,7 @@ class RxmPacketsIT {
                 fault("shorter than its header", bytes(63)),
                 fault("longer than was agreed", packet(EAGER, 16_385)),
                 fault("unknown version", packet(EAGER, 0).put(0, (byte) 5)),
-                fault("unknown version", packet(EAGER, 0).put(32, (byte) 2)),
+                fault("unknown version", packet(EAGER, 0).put(32, (byte) 4)),
                 fault("not announced", packet(EAGER, 0).putLong(8, 1)),
                 fault("unknown type 6", packet(6, 0)),
                 fault("unknown operation", packet(EAGER, 0).put(34, (byte) 2)),
@@ -206,7 +206,7 @@ class RxmPacketsIT {
 
     private static ByteBuffer packet(int type, int payload) {
         ByteBuffer packet = bytes(64 + payload).put(0, (byte) 4).put(1, (byte) type);
-        return packet.put(32, (byte) 3).put(34, (byte) 1).putLong(40, payload).putLong(56, TAG);
+        return packet.put(32, (byte) 2).put(34, (byte) 1).putLong(40, payload).putLong(56, TAG);
     }
 
     /** Ten bytes of a message. */

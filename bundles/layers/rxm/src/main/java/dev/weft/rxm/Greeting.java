@@ -35,7 +35,7 @@ record Greeting(int life, int index) {
     private static final byte NO_FLOW_CONTROL = 2;
     private static final byte REFUSED = 1;
     private static final byte ALREADY_CONNECTING = 2;
-    private static final byte[] VERSIONS = {VERSION, BYTE_ORDER, Header.CONTROL_VERSION, Header.OPERATION_VERSION};
+    private static final byte[] VERSIONS = {VERSION, BYTE_ORDER, Header.CONTROL_VERSION, Header.ANNOUNCED_VERSION};
 
     private static final Comparator<InetSocketAddress> SOCKET_ORDER = Comparator.comparing(
                     (InetSocketAddress socket) -> socket.getAddress().getAddress(), Arrays::compareUnsigned)

@@ -16,7 +16,7 @@ import java.nio.ByteOrder;
  *  8  the index that the receiver announced (8)
  * 16  message id (8)
  * 24  of a segment: first, middle or last (8)
- * 32  version 3 (1), unused (1), operation (1), unused (1), flags (4)
+ * 32  version 2 (1), unused (1), operation (1), unused (1), flags (4)
  * 40  total length (8)
  * 48  completion data (8)
  * 56  tag (8), or of an atomic: type (1), operation (1), number of ranges (1)
@@ -25,7 +25,10 @@ import java.nio.ByteOrder;
 final class Header {
     static final int SIZE = 64;
     static final int CONTROL_VERSION = 4;
-    static final int OPERATION_VERSION = 3;
+    /** C announces one version for the second half of a header, and writes another there. Both mean this layout. */
+    static final int ANNOUNCED_VERSION = 3;
+
+    private static final int OPERATION_VERSION = 2;
 
     /** What this side announces for every peer, since it knows which connection a packet came on. */
     static final int OWN_INDEX = 0;
@@ -76,8 +79,10 @@ final class Header {
         check(length >= SIZE, "a packet is shorter than its header");
         long control = packet.get(0);
         long command = packet.get(32);
+        long version = field(command, 0, 1);
         check(
-                field(control, 0, 1) == CONTROL_VERSION && field(command, 0, 1) == OPERATION_VERSION,
+                field(control, 0, 1) == CONTROL_VERSION
+                        && (version == OPERATION_VERSION || version == ANNOUNCED_VERSION),
                 "a packet has an unknown version");
         check(packet.get(8) == OWN_INDEX, "a packet names a connection that was not announced");
         type = (int) field(control, 1, 1);
