@@ -9,11 +9,16 @@ import dev.weft.conformance.OfferConformance;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 
 /** Runs the conformance suite on the providers, as bundles in Felix. */
 class ProvidersIT {
+    /** Keeps the warning of each access that a scenario has denied out of the build's output. */
+    @AutoClose
+    final Warnings warnings = new Warnings();
+
     @Nested
     class Shm extends Conformance {
         @Override
@@ -47,10 +52,18 @@ class ProvidersIT {
     }
 
     @Nested
+    class TcpConnected extends OfferConformance {
+        @Override
+        protected Lab openLab() {
+            return Setup.TCP_CONNECTED.lab();
+        }
+    }
+
+    @Nested
     class Udp extends OfferConformance {
         @Override
         protected Lab openLab() {
-            return new Lab(Platform.registry(), () -> Platform.defaults("udp").endpointType(EndpointType.DATAGRAM));
+            return Setup.UDP.lab();
         }
     }
 

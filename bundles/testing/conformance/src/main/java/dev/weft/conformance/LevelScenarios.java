@@ -14,6 +14,7 @@ import dev.weft.api.RegionOptions;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** How far an operation has come when it completes. */
 final class LevelScenarios extends OneSidedScenarios {
@@ -73,6 +74,7 @@ final class LevelScenarios extends OneSidedScenarios {
     void transmittedMessageNoLongerNeedsItsSender() {
         for (int size : possible(8, 20_000, LARGE)) {
             Node brief = lab.node();
+            receiver.reopen(UnaryOperator.identity());
             lab.link(brief, receiver);
             byte[] message = lab.bytes(size);
             byte[] buffer = receiver.receiveUntagged(size, 0);

@@ -37,7 +37,8 @@ public abstract class OfferConformance {
             RegionScenarios.class,
             RmaScenarios.class,
             AtomicScenarios.class,
-            DenialScenarios.class);
+            DenialScenarios.class,
+            ResilienceScenarios.class);
 
     /** Called once for each test, and to read the offer. Network providers should be hinted to loopback. */
     protected abstract Lab openLab();

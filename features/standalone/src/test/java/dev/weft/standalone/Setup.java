@@ -1,0 +1,40 @@
+package dev.weft.standalone;
+
+import dev.weft.api.EndpointType;
+import dev.weft.api.Hints;
+import dev.weft.conformance.Lab;
+import java.util.stream.Stream;
+
+/** Each kind of endpoint that the tests of failures run on. */
+enum Setup {
+    SHM("shm", EndpointType.RELIABLE_DATAGRAM),
+    TCP("tcp", EndpointType.RELIABLE_DATAGRAM),
+    TCP_CONNECTED("tcp", EndpointType.CONNECTED),
+    UDP("udp", EndpointType.DATAGRAM);
+
+    final String provider;
+    final EndpointType type;
+
+    Setup(String provider, EndpointType type) {
+        this.provider = provider;
+        this.type = type;
+    }
+
+    static Stream<Setup> reliable() {
+        return Stream.of(values()).filter(each -> each.type != EndpointType.DATAGRAM);
+    }
+
+    static Stream<String> providersOfReliableDatagrams() {
+        return Stream.of(values())
+                .filter(each -> each.type == EndpointType.RELIABLE_DATAGRAM)
+                .map(each -> each.provider);
+    }
+
+    Hints.Builder hints() {
+        return Platform.defaults(provider).endpointType(type);
+    }
+
+    Lab lab() {
+        return new Lab(Platform.registry(), this::hints);
+    }
+}
