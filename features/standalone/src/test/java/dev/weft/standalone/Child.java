@@ -9,6 +9,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A process that a test started, and that ends with the test. */
 final class Child implements AutoCloseable {
@@ -22,13 +23,18 @@ final class Child implements AutoCloseable {
 
     /** Starts a {@link PeerMain}. */
     static Child peer(String provider, String role, String... jvmOptions) throws IOException {
+        return new Child(java(PeerMain.class, List.of(jvmOptions), provider, role));
+    }
+
+    static ProcessBuilder java(Class<?> main, List<String> jvmOptions, Object... arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-Dweft.bundles=" + System.getProperty("weft.bundles")));
-        command.addAll(List.of(jvmOptions));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), PeerMain.class.getName(), provider, role));
-        return new Child(new ProcessBuilder(command));
+        command.addAll(jvmOptions);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        Stream.of(arguments).map(String::valueOf).forEach(command::add);
+        return new ProcessBuilder(command);
     }
 
     ProcessHandle handle() {

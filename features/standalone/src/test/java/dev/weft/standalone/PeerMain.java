@@ -3,6 +3,7 @@ package dev.weft.standalone;
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
 import dev.weft.api.Hints;
+import dev.weft.api.RegionOptions;
 import dev.weft.conformance.Done;
 import dev.weft.conformance.Node;
 import dev.weft.embed.Weft;
@@ -39,7 +40,15 @@ final class PeerMain {
                 case "echo" -> echo(node);
                 case "sandboxed echo" -> {
                     Seccomp.forbidCopyingBetweenProcesses();
+                    System.out.println(node.domain()
+                            .register(Arena.ofAuto().allocate(LONGEST), RegionOptions.READ_WRITE)
+                            .key());
                     echo(node);
+                }
+                case "send to itself" -> {
+                    node.send(new byte[1], node, 1, 0);
+                    Done done = node.await();
+                    System.out.println(done.code() + " " + done.error());
                 }
                 case "flood" -> flood(node, node.peers().insert(new Address(input.readLine())), shared);
                 case "all to all" -> greetAll(node, input.readLine());

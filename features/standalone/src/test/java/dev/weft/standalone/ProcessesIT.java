@@ -28,17 +28,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What only separate processes can show. */
 @Timeout(120)
 class ProcessesIT {
     private static final Duration FAILURE_LIMIT = Duration.ofSeconds(2);
     private static final Pattern MAPPING = Pattern.compile("(\\w+)-(\\w+) \\S+ \\S+ \\S+ (\\d+)");
-    private static final int[] SIZES = {1, 5000, 70_000, 1 << 20, PeerMain.LONGEST, 0};
+    static final int[] SIZES = {1, 5000, 70_000, 1 << 20, PeerMain.LONGEST, 0};
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
+    @MethodSource("dev.weft.standalone.Setup#providersOfReliableDatagrams")
     void messagesComeBackFromAnotherProcess(String provider) throws Exception {
         try (Lab lab = Platform.lab(provider);
                 Child echo = Child.peer(provider, "echo")) {
@@ -47,22 +47,8 @@ class ProcessesIT {
         }
     }
 
-    @Test
-    void shmWorksWhereCopyingBetweenProcessesIsForbiddenAndSaysSoOnce() throws Exception {
-        Platform.require(Platform.hasFragments(), "the native fragments");
-        try (Lab lab = Platform.lab("shm");
-                Child echo = Child.peer("shm", "sandboxed echo")) {
-            exchange(lab, lab.node(), echo.readAddress(), SIZES);
-            Child.Exit exit = echo.finish();
-            assertThat(exit.status()).isZero();
-            assertThat(exit.lines())
-                    .filteredOn(line -> line.contains("not allowed"))
-                    .hasSize(1);
-        }
-    }
-
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
+    @MethodSource("dev.weft.standalone.Setup#providersOfReliableDatagrams")
     void killedPeerFailsItsOperationsAndOthersCarryOn(String provider) throws Exception {
         try (Lab lab = Platform.lab(provider);
                 Child victim = Child.peer(provider, "idle");
@@ -87,7 +73,7 @@ class ProcessesIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
+    @MethodSource("dev.weft.standalone.Setup#providersOfReliableDatagrams")
     void peerKilledWhileHeldBackIsNoticedToo(String provider) throws Exception {
         try (Lab lab = Platform.lab(provider);
                 Child victim = Child.peer(provider, "flood")) {
@@ -104,7 +90,7 @@ class ProcessesIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
+    @MethodSource("dev.weft.standalone.Setup#providersOfReliableDatagrams")
     void completedSendsSurviveTheSendersExitAndALateAnswer(String provider) throws Exception {
         try (Lab lab = Platform.lab(provider);
                 Child sender = Child.peer(provider, "flood")) {
@@ -180,26 +166,7 @@ class ProcessesIT {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
-    void idleProcessSleepsAndStillAnswers(String provider) throws Exception {
-        Duration idle = Duration.ofSeconds(4);
-        try (Lab lab = Platform.lab(provider);
-                Child echo = Child.peer(provider, "echo")) {
-            Node node = lab.node();
-            Address address = echo.readAddress();
-            exchange(lab, node, address, 8);
-            Thread.sleep(Duration.ofSeconds(1));
-            Duration before = echo.handle().info().totalCpuDuration().orElseThrow();
-            Thread.sleep(idle);
-
-            assertThat(echo.handle().info().totalCpuDuration().orElseThrow().minus(before))
-                    .isLessThanOrEqualTo(idle.dividedBy(100));
-            exchange(lab, node, address, 8, 0);
-        }
-    }
-
-    private static void exchange(Lab lab, Node node, Address echo, int... sizes) throws InterruptedException {
+    static void exchange(Lab lab, Node node, Address echo, int... sizes) throws InterruptedException {
         long peer = node.peers().insert(echo);
         for (int size : sizes) {
             MemorySegment out = Arena.ofAuto().allocateFrom(JAVA_BYTE, lab.bytes(size));
