@@ -39,16 +39,6 @@ class ProcessesIT {
 
     @ParameterizedTest
     @MethodSource("dev.weft.standalone.Setup#providersOfReliableDatagrams")
-    void messagesComeBackFromAnotherProcess(String provider) throws Exception {
-        try (Lab lab = Platform.lab(provider);
-                Child echo = Child.peer(provider, "echo")) {
-            exchange(lab, lab.node(), echo.readAddress(), SIZES);
-            assertThat(echo.finish().status()).isZero();
-        }
-    }
-
-    @ParameterizedTest
-    @MethodSource("dev.weft.standalone.Setup#providersOfReliableDatagrams")
     void killedPeerFailsItsOperationsAndOthersCarryOn(String provider) throws Exception {
         try (Lab lab = Platform.lab(provider);
                 Child victim = Child.peer(provider, "idle");
@@ -68,7 +58,8 @@ class ProcessesIT {
             node.endpoint().sendTagged(new byte[1], 0, 1, peer, 1, 0);
             assertThat(node.await().code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
             assertThat(Duration.ofNanos(System.nanoTime() - killed)).isLessThan(FAILURE_LIMIT);
-            exchange(lab, node, other, 100, 0);
+            exchange(lab, node, other, SIZES);
+            assertThat(echo.finish().status()).isZero();
         }
     }
 

@@ -10,7 +10,8 @@ enum Setup {
     SHM("shm", EndpointType.RELIABLE_DATAGRAM),
     TCP("tcp", EndpointType.RELIABLE_DATAGRAM),
     TCP_CONNECTED("tcp", EndpointType.CONNECTED),
-    UDP("udp", EndpointType.DATAGRAM);
+    UDP("udp", EndpointType.DATAGRAM),
+    RXM("tcp;ofi_rxm", EndpointType.RELIABLE_DATAGRAM);
 
     final String provider;
     final EndpointType type;
