@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,6 +18,10 @@ class RxmConformanceIT {
     static Path folder;
 
     private static Instance instance;
+
+    /** Keeps the warning of each access that a scenario has denied out of the build's output. */
+    @AutoClose
+    final Warnings warnings = new Warnings();
 
     @BeforeAll
     static void installCore() throws IOException {

@@ -3,6 +3,7 @@ package dev.weft.standalone;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.weft.api.Address;
 import dev.weft.api.Endpoint;
 import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
@@ -145,6 +146,46 @@ class RxmPacketsIT {
                 .isEqualTo(-95);
         assertThat(statusOf(sum(key, 1))).isZero();
         assertThat(memory.get(ValueLayout.JAVA_LONG, 0)).isEqualTo(3);
+    }
+
+    @Test
+    void peerThatReadsNoAnswersIsHeldBackAndLaterGetsThemAll() {
+        connect();
+        MemorySegment memory = Arena.ofAuto().allocate(4096, 8);
+        long key = layer.domain().register(memory, RegionOptions.READ_WRITE).key();
+        ByteBuffer fetch = packet(ATOMIC, 96 + 4096).put(0, sum(key, 512), 0, 168);
+        fetch.put(34, (byte) 7).putLong(40, 96 + 4096);
+        byte[] request = new byte[fetch.capacity()];
+        fetch.get(0, request);
+        int asked = 0;
+        for (int before = -1; asked != before; lab.settle()) {
+            before = asked;
+            while (raw.endpoint().send(request, 0, request.length, Endpoint.CONNECTED_PEER, 0)) {
+                assertThat(++asked).isLessThan(50_000);
+            }
+        }
+        assertThat(memory.get(ValueLayout.JAVA_LONG, 0)).isLessThan(3L * asked);
+        assertBystanderIsServed();
+
+        for (int number = 0; number < asked; number++) {
+            raw.done().clear();
+            byte[] answer = raw.receiveUntagged(72 + 4096, 1);
+            lab.pollUntil(
+                    () -> raw.done().stream().anyMatch(done -> done.succeeded().context() == 1));
+            assertThat(ByteBuffer.wrap(answer).order(ByteOrder.nativeOrder()).getLong(72))
+                    .isEqualTo(3L * number);
+        }
+    }
+
+    @Test
+    void peerThatDefersIsDialledAgainAndOneThatRefusesIsNot() {
+        Address address = raw.domain().listen(raw.events()).address();
+
+        layer.endpoint().send(new byte[1], 0, 1, layer.peers().insert(address), 0);
+        lab.nextEvent(raw, Event.Requested.class).request().reject(new byte[] {1, 2});
+        lab.nextEvent(raw, Event.Requested.class).request().reject(new byte[] {1, 1});
+
+        assertThat(lab.next(layer).code()).isEqualTo(ErrorCode.REJECTED);
     }
 
     @Test

@@ -120,6 +120,15 @@ final class Connection implements ConnectionObserver {
         return failure;
     }
 
+    /** Reads no more. What has landed is still delivered. */
+    void end(FabricException cause) {
+        ended = true;
+        failure = failure != null ? failure : explain(cause);
+        inlet.shut();
+        leaveLink(failure);
+        needsAttention();
+    }
+
     /** Ends it for a fault in what the peer sent, and drops what came after that. */
     void breakOff(FabricException cause) {
         LOG.log(Level.WARNING, explain(cause).getMessage());
@@ -174,14 +183,6 @@ final class Connection implements ConnectionObserver {
     private void greeted(Greeting greeting) {
         theirs = greeting;
         outlet.addressTo(greeting.index());
-    }
-
-    private void end(FabricException cause) {
-        ended = true;
-        failure = failure != null ? failure : explain(cause);
-        inlet.shut();
-        leaveLink(failure);
-        needsAttention();
     }
 
     private void leaveLink(FabricException cause) {

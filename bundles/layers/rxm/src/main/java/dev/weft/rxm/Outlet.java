@@ -21,13 +21,12 @@ final class Outlet implements CoreSink.Listener {
     /** Past this many unsent answers a peer's atomics wait, so that one which reads nothing takes little memory. */
     private static final int MOST_ANSWERS = 1024;
 
-    private static final int LONGEST_SEGMENT = 0xFFFF;
-
     final Announcements announcements;
     final AtomicRequests atomics;
 
     private final Station station;
     private final Connection connection;
+    private final Packer packer;
 
     // In the order of their urgency.
     private final ArrayDeque<Packet> ready = new ArrayDeque<>(1);
@@ -41,7 +40,7 @@ final class Outlet implements CoreSink.Listener {
     private @Nullable FabricException failure;
     private int peerIndex;
     private int postedBytes;
-    private long segmentedMessages;
+
     private boolean refusedAtomic;
 
     /** Whether the core has been told that more follows. */
@@ -51,6 +50,7 @@ final class Outlet implements CoreSink.Listener {
         this.station = station;
         this.connection = connection;
         announcements = new Announcements(station);
+        packer = new Packer(station, announcements);
         atomics = new AtomicRequests(station.packets, connection.peer());
     }
 
@@ -147,10 +147,12 @@ final class Outlet implements CoreSink.Listener {
             settle(packet, error == null ? null : connection.drain(error));
         } else if (holder instanceof Fetch fetch) {
             readEnded(fetch, error);
-        } else if (holder instanceof Outbound access && error == null) {
-            access.complete();
-        } else if (holder instanceof Outbound access && error != null) {
-            access.fail(error.code() == ErrorCode.PEER_UNREACHABLE ? connection.drain(error) : error);
+        } else if (holder instanceof Outbound access) {
+            if (error == null) {
+                access.complete();
+            } else {
+                access.fail(error.code() == ErrorCode.PEER_UNREACHABLE ? connection.drain(error) : error);
+            }
         }
         if (hasWork()) {
             connection.needsAttention();
@@ -179,42 +181,23 @@ final class Outlet implements CoreSink.Listener {
             return false;
         }
         return switch (operation.kind()) {
-            case MESSAGE -> pack(to, operation, more);
+            case MESSAGE -> postMessage(to, operation, more);
             case ATOMIC -> postPacket(to, atomics.request(waiting.removeFirst()), more);
             case READ, WRITE -> postAccess(to, waiting.removeFirst(), more);
         };
     }
 
-    /** Posts the next packet of the first waiting message. */
-    private boolean pack(EndpointDriver to, Outbound message, boolean more) {
-        long position = message.position();
-        if (position == 0 && announcements.suits(message, connection.inlet.isStalled())) {
-            return postPacket(to, announcements.announce(waiting.removeFirst()), more);
-        }
-        boolean whole = message.length() <= station.bufferSize;
-        int step = Math.min(station.bufferSize, LONGEST_SEGMENT);
-        int length = (int) (whole ? message.length() : Math.min(message.remaining(), step));
-        Packet packet = station.packets.take(length);
+    private boolean postMessage(EndpointDriver to, Outbound message, boolean more) {
+        boolean begun = message.position() > 0;
+        Packet packet;
         try {
-            message.read(packet, Header.SIZE, length);
+            packet = packer.pack(waiting, connection.inlet.isStalled());
         } catch (FabricException e) {
             waiting.removeFirst().fail(e);
-            if (position > 0) {
-                connection.breakOff(e); // nothing else withdraws the segments that have left
+            if (begun) {
+                connection.end(e); // nothing but its end withdraws the segments that have left
             }
             return true;
-        }
-        if (whole) {
-            Header.write(packet, Header.EAGER, 0, message);
-        } else {
-            segmentedMessages += position == 0 ? 1 : 0;
-            int place = position == 0 ? Header.FIRST : message.remaining() > 0 ? Header.MIDDLE : Header.LAST;
-            Header.writeSegment(packet, segmentedMessages, message, position / step, length, place);
-        }
-        if (message.remaining() == 0) {
-            announcements.passedBy(message);
-            packet.owner = waiting.removeFirst();
-            packet.level = message.needsAcknowledgement() ? Flags.DELIVERY_COMPLETE : Flags.NONE;
         }
         return postPacket(to, packet, more);
     }
@@ -275,7 +258,10 @@ final class Outlet implements CoreSink.Listener {
         } else if (error.code() == ErrorCode.BAD_BUFFER) {
             fetch.spoil(error);
         } else {
-            fetch.fail(connection.drain(error)); // only the connection's end can tell the sender
+            fetch.fail(connection.drain(error));
+            if (error.code() == ErrorCode.ACCESS) {
+                connection.end(error); // nothing else tells the sender
+            }
             return;
         }
         if (failure != null && fetch.isDone()) {
