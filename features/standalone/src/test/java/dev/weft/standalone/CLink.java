@@ -39,7 +39,8 @@ final class CLink implements AutoCloseable {
     /** What both sides run. */
     enum Stack {
         TCP_MSG("tcp"),
-        TCP_RDM("tcp", Capability.TAGGED);
+        TCP_RDM("tcp", Capability.TAGGED),
+        RXM("tcp;ofi_rxm", Capability.TAGGED, Capability.ATOMIC);
 
         final String provider;
         final boolean tagged;

@@ -44,6 +44,9 @@ class PingpongIT {
             SYSTEM,  tcp, msg, -m msg,        6, client
             CURRENT, tcp, rdm, -m msg,        6, both
             CURRENT, tcp, rdm, -m tagged -S all -I 2, 46, both
+            CURRENT, tcp;ofi_rxm, rdm, -m msg, 6, both
+            CURRENT, tcp;ofi_rxm, rdm, -m tagged -S all -I 2, 46, both
+            SYSTEM,  tcp;ofi_rxm, rdm, -m tagged, 6, server
             CURRENT, udp, dgram, -m msg,      3, both
             SYSTEM,  tcp, rdm, -m tagged,     6, server
             SYSTEM,  udp, dgram, -S all,     21, client
