@@ -20,8 +20,9 @@ enum CLibrary {
         command.environment()
                 .putAll(Map.of(
                         "LD_LIBRARY_PATH", folder, "FI_TCP_IFACE", "lo", "FI_NET_IFACE", "lo", "FI_UDP_IFACE", "lo"));
-        command.environment().put("IPATH_NO_BACKTRACE", "1"); // or a library beneath Debian's leaves a file on each crash
-return command;
+        command.environment()
+                .put("IPATH_NO_BACKTRACE", "1"); // or a library beneath Debian's leaves a file on each crash
+        return command;
     }
 
     /** Before 1.18, the protocol of tcp's reliable datagrams was the net provider's. */

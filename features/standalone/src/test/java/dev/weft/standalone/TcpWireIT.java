@@ -54,7 +54,7 @@ class TcpWireIT extends Witnessed {
             03000000 02001000 1000000000000000                                   | acknowledgement
             03000000 02001000 1100000000000000                                   | length of 17
             03030000 00001000 1000000000000000                                   | response that nobody asked for
-            03000000 00011000 1000000000000000                                   | has 1 segments
+            03000000 00012800 2800000000000000                                   | has a header of 40
             03020000 00001000 1000000000000000                                   | has 0 segments
             03040000 00058800 8800000000000000                                   | has 5 segments
             03040000 00022800 2800000000000000                                   | header of 40 bytes

@@ -145,9 +145,8 @@ final class Frame {
         if (operation < MESSAGE || operation > RENDEZVOUS_DATA) {
             throw new ProtocolException("it asked for the unknown operation " + operation);
         }
-        // C's response repeats the count of its request, without the segments.
-        int most = isIn(WITH_SEGMENTS | 1 << RESPONSE, operation) ? Ranges.MOST : 0;
-        if (segments > most || (segments == 0 && isIn(WITH_SEGMENTS, operation))) {
+        // In other frames C leaves the count of whichever read or write last used their memory.
+        if (isIn(WITH_SEGMENTS, operation) && (segments == 0 || segments > Ranges.MOST)) {
             throw new ProtocolException("its frame of operation " + operation + " has " + segments + " segments");
         }
         if (headerLength != headerLength(operation, hasData, segments)
