@@ -59,7 +59,10 @@ public final class Flags {
      */
     public static final int PEEK = 1 << 12;
 
-    /** With {@link #PEEK}, sets the message aside. Alone, and with the same context, receives it ({@code FI_CLAIM}). */
+    /**
+     * With {@link #PEEK}, sets the message aside. Alone, and with the same context, receives it ({@code FI_CLAIM}). A message
+     * that waits for room under {@link Limit#UNEXPECTED_BYTES} can be peeked at and received, but not claimed or discarded.
+     */
     public static final int CLAIM = 1 << 13;
 
     /** With {@link #PEEK} or {@link #CLAIM}, drops the message ({@code FI_DISCARD}). */

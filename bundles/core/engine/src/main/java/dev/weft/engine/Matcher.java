@@ -11,6 +11,7 @@ import dev.weft.api.Limits;
 import dev.weft.spi.AddressTable;
 import dev.weft.spi.CompletionSink;
 import dev.weft.spi.EndpointContext;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,9 @@ final class Matcher {
     private final HeldMessages held;
     private final long leastSpace;
     private final Map<Long, HeldMessage> claimed = new HashMap<>();
+
+    /** Forgotten when the transports resume, since they then offer those messages again. */
+    private final List<Refusal> refusals = new ArrayList<>();
 
     /** Each tells a transport that a message that was refused may now be taken. */
     private final List<Runnable> feeders = new CopyOnWriteArrayList<>();
@@ -100,11 +104,13 @@ final class Matcher {
     /** Ends the receives that wait, and from now on each that no held message matches. */
     void exhaust(FabricException cause) {
         exhausted = cause;
+        refusals.clear();
         disturbed = true;
         posted.waiting(_ -> true).forEach(receive -> abandon(receive, null, cause));
     }
 
     void lost(Peer peer, FabricException cause) {
+        refusals.remove(peer.refusal);
         posted.directedAt(peer).forEach(receive -> abandon(receive, peer, cause));
     }
 
@@ -207,7 +213,11 @@ final class Matcher {
 
     private void peek(Receive receive) {
         HeldMessage message = held.oldestFor(receive);
-        if (message == null) {
+        Refusal refusal =
+                message == null && (receive.flags & (Flags.CLAIM | Flags.DISCARD)) == 0 ? refusalFor(receive) : null;
+        if (refusal != null) {
+            refusal.describeTo(receive, this);
+        } else if (message == null) {
             noMessage = noMessage != null ? noMessage : new FabricException(ErrorCode.NO_MESSAGE, "no message matches");
             report(receive, null, Flags.TAGGED, 0, receive.tag, 0, 0, noMessage);
         } else if ((receive.flags & Flags.DISCARD) != 0) {
@@ -221,6 +231,15 @@ final class Matcher {
             }
             message.describeTo(receive, this);
         }
+    }
+
+    private @Nullable Refusal refusalFor(Receive peek) {
+        for (int i = 0; i < refusals.size(); i++) {
+            if (refusals.get(i).suits(peek)) {
+                return refusals.get(i);
+            }
+        }
+        return null;
     }
 
     private void takeClaimed(Receive receive) {
@@ -247,6 +266,7 @@ final class Matcher {
     private void onRoom() {
         if (disturbed && exhausted == null) {
             disturbed = false;
+            refusals.clear();
             feeders.forEach(Runnable::run);
         }
     }
@@ -255,6 +275,13 @@ final class Matcher {
             Peer source, int flags, long tag, long data, long length, @Nullable Announcement announcement) {
         Inbound message = held.add(source, flags, tag, data, length, announcement);
         disturbed |= message == null;
+        if (source.refusal != null) {
+            refusals.remove(source.refusal);
+        }
+        if (message == null && (flags & Flags.TAGGED) != 0) {
+            source.refusal = source.refusal == null ? new Refusal(source) : source.refusal;
+            refusals.add(source.refusal.of(flags, tag, data, length));
+        }
         return message;
     }
 

@@ -41,6 +41,10 @@ public final class Peer {
 
     int outstanding;
     long heldBytes;
+
+    @Nullable
+    Refusal refusal;
+
     int fetches;
 
     Peer(Address address, long key, @Nullable Peer namesake) {
