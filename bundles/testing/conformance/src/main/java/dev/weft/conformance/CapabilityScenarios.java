@@ -1,6 +1,7 @@
 package dev.weft.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weft.api.AddressVector;
@@ -11,10 +12,12 @@ import dev.weft.api.Flags;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -130,6 +133,20 @@ final class CapabilityScenarios extends Scenarios {
         receiver.poll();
         assertThat(receiver.done()).extracting(Done::context).containsExactlyInAnyOrder(0L, 1L, 2L);
         assertThat(receiver.done()).extracting(Done::code).containsOnly(ErrorCode.CANCELLED);
+    }
+
+    @Scenario
+    void waitLastsItsTimeoutUnlessASignalOrTheCloseEndsIt() throws InterruptedException {
+        CompletionQueue queue = receiver.queue();
+        long start = System.nanoTime();
+        assertThat(queue.await(_ -> {}, Duration.ofMillis(50))).isZero();
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(Duration.ofMillis(50));
+
+        Executor soon = CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS);
+        soon.execute(queue::signal);
+        assertThat(queue.await(_ -> {}, Duration.ofDays(1))).isZero();
+        soon.execute(receiver.domain()::close);
+        assertThatThrownBy(() -> queue.await(_ -> {}, Duration.ofDays(1))).isInstanceOf(IllegalStateException.class);
     }
 
     @Scenario

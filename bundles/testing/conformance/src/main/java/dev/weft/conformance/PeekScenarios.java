@@ -1,5 +1,6 @@
 package dev.weft.conformance;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,8 +9,7 @@ import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 
 /** Looking at a tagged message before receiving it. */
@@ -37,6 +37,16 @@ final class PeekScenarios extends Scenarios {
             lab.next(receiver).succeeded();
             assertSame(MemorySegment.ofArray(buffer), message);
         }
+    }
+
+    @Scenario
+    void messageBeyondTheBoundOnUnexpectedBytesIsFoundToo() {
+        int size = (int) receiver.limits().unexpectedBytes() + 1;
+        sender.send(new byte[size], receiver, 5, 0);
+        assertThat(find(5, Flags.PEEK, 1).messageLength()).isEqualTo(size);
+        receiver.receive(size, 5, 2);
+        lab.next(receiver).succeeded();
+        assertThat(probe(5, Flags.PEEK, 1).code()).isEqualTo(ErrorCode.NO_MESSAGE);
     }
 
     @Scenario
@@ -94,9 +104,9 @@ final class PeekScenarios extends Scenarios {
     }
 
     private Done find(long tag, int flags, long context) {
-        List<Done> tries = new ArrayList<>(List.of(probe(tag, flags, context)));
-        lab.pollUntil(() -> tries.getLast().code() != ErrorCode.NO_MESSAGE || !tries.add(probe(tag, flags, context)));
-        return tries.getLast().succeeded();
+        AtomicReference<Done> last = new AtomicReference<>();
+        lab.pollUntil(() -> last.updateAndGet(_ -> probe(tag, flags, context)).code() != ErrorCode.NO_MESSAGE);
+        return requireNonNull(last.get()).succeeded();
     }
 
     private Done probe(long tag, int flags, long context) {
