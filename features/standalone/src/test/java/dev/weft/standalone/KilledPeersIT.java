@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Processes that are killed in the middle of traffic, and those that take their place. */
 @Timeout(120)
 class KilledPeersIT {
-    private static final Duration FAILURE_LIMIT = Duration.ofSeconds(3);
+
     private static final int WINDOW = 16;
 
     @ParameterizedTest
@@ -56,7 +56,7 @@ class KilledPeersIT {
                 barrages.forEach(Barrage::keepUp);
                 return barrages.stream().allMatch(each -> each.outstanding.isEmpty());
             });
-            assertThat(Duration.ofNanos(System.nanoTime() - killed)).isLessThan(FAILURE_LIMIT);
+            assertThat(Duration.ofNanos(System.nanoTime() - killed)).isLessThan(ProcessesIT.FAILURE_LIMIT);
             barrages.forEach(each -> assertThat(each.errors).containsOnly(ErrorCode.PEER_UNREACHABLE));
 
             if (setup.type == EndpointType.CONNECTED) {

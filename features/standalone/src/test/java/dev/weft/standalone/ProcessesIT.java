@@ -33,7 +33,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** What only separate processes can show. */
 @Timeout(120)
 class ProcessesIT {
-    private static final Duration FAILURE_LIMIT = Duration.ofSeconds(2);
+    /** A provider with connections notices at once, and ofi_rxd when it next asks after a silent peer. */
+    static final Duration FAILURE_LIMIT = Duration.ofSeconds(5);
+
     private static final Pattern MAPPING = Pattern.compile("(\\w+)-(\\w+) \\S+ \\S+ \\S+ (\\d+)");
     static final int[] SIZES = {1, 5000, 70_000, 1 << 20, PeerMain.LONGEST, 0};
 

@@ -11,7 +11,8 @@ enum Setup {
     TCP("tcp", EndpointType.RELIABLE_DATAGRAM),
     TCP_CONNECTED("tcp", EndpointType.CONNECTED),
     UDP("udp", EndpointType.DATAGRAM),
-    RXM("tcp;ofi_rxm", EndpointType.RELIABLE_DATAGRAM);
+    RXM("tcp;ofi_rxm", EndpointType.RELIABLE_DATAGRAM),
+    RXD("udp;ofi_rxd", EndpointType.RELIABLE_DATAGRAM);
 
     final String provider;
     final EndpointType type;
