@@ -157,9 +157,10 @@ class BundlesIT {
                 .localHost("0.0.0.0")
                 .build();
 
-        assertThatThrownBy(() -> Platform.registry().offers(hints))
-                .hasMessage(
-                        "no provider meets the hints (shm: capabilities: lacks FI_REMOTE_COMM; tcp: '0.0.0.0' is no single address of this host)");
+        try (Instance weft = Instance.basic()) {
+            assertThatThrownBy(() -> weft.registry.offers(hints))
+                .hasMessage("no provider meets the hints (shm: capabilities: lacks FI_REMOTE_COMM; tcp: '0.0.0.0' is no single address of this host)");
+        }
     }
 
     private Path hook(String name, int digit) throws IOException {

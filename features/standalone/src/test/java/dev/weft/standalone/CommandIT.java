@@ -60,7 +60,7 @@ class CommandIT {
             perf -S 3g --buffers heap        | holds at most
             perf -I 0                        | at least 1
             perf --duration soon             | soon
-            perf -p smh                      | installed are [shm, tcp]
+            perf -p smh                      | did you mean 'shm'?
             perf --connect 127.0.0.1:99999   | 99999
             perf --connect 127.0.0.1:1       | cannot connect to 127.0.0.1:1
             perf -S ,                        | names no size

@@ -77,7 +77,7 @@ class FiInfoIT {
         Platform.require(tools && LIBRARY != null, "fi_info, and libfabric 2.6 in WEFT_LIBFABRIC_LIB");
     }
 
-    /** C ranks tcp before shm for the sake of ofi_rxm, so that layer is left out on both sides. */
+    private static final Set<String> IN_BOTH = Set.of("tcp FI_EP_RDM", "tcp;ofi_rxm FI_EP_RDM", "udp;ofi_rxd FI_EP_RDM", "shm FI_EP_RDM", "udp FI_EP_DGRAM", "tcp FI_EP_MSG");
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ''      | -t FI_EP_RDM
@@ -96,24 +96,16 @@ class FiInfoIT {
             smh     | ''
             """)
     void commandListsTheOffersThatCDoes(String filter, String options) throws Exception {
-        String line = ON_LOOPBACK + "FI_PROVIDER=" + filter + " %s -p ^ofi_rxm " + options;
-        Set<String> known = Set.of("shm FI_EP_RDM", "tcp FI_EP_RDM");
+        String line = ON_LOOPBACK + "FI_PROVIDER=" + filter + " %s " + options;
 
-        assertThat(offers(Command.run(line.formatted("info")), known, "$1 $2 $3 $4"))
-                .isEqualTo(offers(inC("fi_info", line.formatted("")), known, "$1 $2 $3 $4"));
+        assertThat(offers(Command.run(line.formatted("info")), "$1 $2 $3 $4")).isEqualTo(offers(inC("fi_info", line.formatted("")), "$1 $2 $3 $4"));
     }
 
     @Test
-    void stacksAreInCsOrderUnderEveryFilterAndEachOpens(@TempDir Path folder) throws Exception {
-        try (Instance weft = Instance.basic("tcp");
+    void stacksAreInCsOrderUnderEveryFilterAndEachOpens() throws Exception {
+        try (Instance weft = new Instance();
                 Warnings _ = new Warnings()) {
-            weft.weft.install(List.of(
-                    Jars.provider(folder.resolve("tcp.jar"), "tcp", "1.0.0", "types=CONNECTED+RELIABLE_DATAGRAM"),
-                    Jars.provider(folder.resolve("udp.jar"), "udp", "1.0.0", "types=DATAGRAM"),
-                    Jars.plugin(folder.resolve("rxm.jar"), PassingLayer.class, "ofi_rxm", "1.0.0", "over=CONNECTED"),
-                    Jars.plugin(folder.resolve("rxd.jar"), PassingLayer.class, "ofi_rxd", "1.0.0", "over=DATAGRAM")));
-            Set<String> known = Set.copyOf(opened(weft.registry, ""));
-            assertThat(known).hasSize(6);
+            assertThat(opened(weft.registry, "")).containsExactlyInAnyOrderElementsOf(IN_BOTH);
 
             for (String filter : FILTERS) {
                 weft.set("provider", filter);
@@ -122,7 +114,7 @@ class FiInfoIT {
                             "fi_info", ON_LOOPBACK + "FI_PROVIDER=" + filter + (stack.isEmpty() ? "" : " -p " + stack));
                     assertThat(opened(weft.registry, stack))
                             .as("FI_PROVIDER=%s and -p %s", filter, stack)
-                            .isEqualTo(offers(c, known, "$1 $4"));
+                            .isEqualTo(offers(c, "$1 $4"));
                 }
             }
         }
@@ -150,12 +142,14 @@ class FiInfoIT {
 
     private static List<String> opened(Registry registry, String stack) {
         List<Offer> offers = registry.explain(
-                        Hints.builder().endpointType(null).provider(stack).build())
+                        Hints.builder().endpointType(null).localHost("127.0.0.1").provider(stack).build())
                 .offers();
         for (Offer offer : offers) {
             try (Fabric fabric = registry.openFabric(offer)) {
                 Domain domain = fabric.openDomain(offer);
-                if (offer.endpointType() != EndpointType.CONNECTED) {
+                if (offer.endpointType() == EndpointType.CONNECTED) {
+                    domain.listen(domain.openEventQueue());
+                } else {
                     domain.openEndpoint(domain.openAddressVector(), domain.openCompletionQueue());
                 }
             }
@@ -172,10 +166,10 @@ class FiInfoIT {
     }
 
     /** C repeats an offer for each of its variants. */
-    private static List<String> offers(Child.Exit exit, Set<String> known, String form) {
+    private static List<String> offers(Child.Exit exit, String form) {
         return OFFER.matcher(String.join("\n", exit.lines()))
                 .results()
-                .filter(offer -> known.contains(offer.group(1) + " " + offer.group(4)))
+                .filter(offer -> IN_BOTH.contains(offer.group(1) + " " + offer.group(4)))
                 .map(offer -> OFFER.matcher(offer.group()).replaceFirst(form))
                 .distinct()
                 .toList();

@@ -18,7 +18,7 @@ class InfoIT {
     @Test
     void offerIsPrintedAsFiInfoDoes() throws Exception {
         Child.Exit exit = Command.run(
-                "FI_TCP_IFACE=\"LO\" info -p TCP -t rdm -a FI_SOCKADDR_IN -c FI_MSG|tagged -m FI_CONTEXT -d lo -f 127.0.0.1/32");
+                "FI_TCP_IFACE=\"LO\" info -p TCP;^ofi_rxm -t rdm -a FI_SOCKADDR_IN -c FI_MSG|tagged -m FI_CONTEXT -d lo -f 127.0.0.1/32");
 
         assertThat(exit.status()).isZero();
         assertThat(String.join("\n", exit.lines())).matches("""
@@ -32,11 +32,12 @@ class InfoIT {
 
     @Test
     void failureGivesEveryReasonAndLibfabricsNumber() throws Exception {
-        assertThat(Command.run("FI_PROVIDER=^shm info -c FI_HMEM"))
+        String leftOut = ": left out by FI_PROVIDER=^shm,udp,ofi_rxm,ofi_rxd";
+        assertThat(Command.run("FI_PROVIDER=^shm,udp,ofi_rxm,ofi_rxd info -c FI_HMEM"))
                 .isEqualTo(new Child.Exit(
                         List.of(
                                 "weft: no provider meets the hints",
-                                "    shm: left out by FI_PROVIDER=^shm",
+                                "    ofi_rxm" + leftOut, "    ofi_rxd" + leftOut, "    shm" + leftOut, "    udp" + leftOut,
                                 "    tcp: device memory (FI_HMEM) is not supported: Weft moves only buffers that the JVM can address"),
                         61));
     }
@@ -52,7 +53,7 @@ class InfoIT {
 
     @Test
     void jsonHasWhatTheTextHas() throws Exception {
-        JsonObject all = JsonParser.parseString(Command.run("info -s 127.0.0.1 -P 7 -p tcp -v --why --json")
+        JsonObject all = JsonParser.parseString(Command.run("info -s 127.0.0.1 -P 7 -p tcp -t rdm -v --why --json")
                         .lines()
                         .getFirst())
                 .getAsJsonObject();
@@ -61,7 +62,7 @@ class InfoIT {
         assertThat(offer.get("src_addr").getAsString()).isEqualTo("fi_sockaddr_in://127.0.0.1:7");
         assertThat(offer.getAsJsonObject("fi_tx_attr").get("inject_size").getAsInt())
                 .isEqualTo(4096);
-        assertThat(all.get("declined")).hasToString("[{\"provider\":\"shm\",\"reason\":\"not asked for\"}]");
+        assertThat(all.get("declined").toString()).contains("{\"provider\":\"shm\",\"reason\":\"not asked for\"}");
     }
 
     @Test
@@ -81,8 +82,8 @@ class InfoIT {
 
         assertThat(Command.run("FI_PROVIDER=verbs,tcp FI_PROVIDER_PATH=" + folder + " info -l")
                         .lines())
-                .startsWith("verbs:", "    version: 1.2.3", "shm:")
-                .containsOnlyOnce("    hidden: left out by FI_PROVIDER=verbs,tcp");
+                .startsWith("verbs:", "    version: 1.2.3", "ofi_rxm:")
+                .containsSequence("    hidden: left out by FI_PROVIDER=verbs,tcp", "udp:");
     }
 
     @ParameterizedTest

@@ -45,6 +45,10 @@ final class Capabilities {
                 granted.removeAll(Sets.without(group, asked));
             }
         }
+        if (Collections.disjoint(asked, MESSAGES) && Collections.disjoint(asked, ONE_SIDED)) {
+            granted.addAll(
+                    Sets.both(offered, Sets.either(MESSAGES, ONE_SIDED))); // hints that name no operation want all
+        }
         if (Collections.disjoint(granted, MESSAGES)) {
             granted.removeAll(Sets.without(MESSAGE_DIRECTIONS, asked));
         }

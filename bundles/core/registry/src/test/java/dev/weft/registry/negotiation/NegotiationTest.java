@@ -62,6 +62,7 @@ class NegotiationTest {
             capabilities=MESSAGE+TAGGED+SOURCE+DIRECTED_RECEIVE ! capabilities=TAGGED ! capabilities=TAGGED+SOURCE
             capabilities=MESSAGE+RMA+READ+WRITE+RECEIVE+SEND ! capabilities=MESSAGE   ! capabilities=MESSAGE+RECEIVE+SEND
             capabilities=MESSAGE+RMA+READ+WRITE+RECEIVE+SEND ! capabilities=RMA+WRITE ! capabilities=RMA+WRITE
+            capabilities=TAGGED+SEND+NAMED_RECEIVE_CONTEXT+DIRECTED_RECEIVE ! capabilities=DIRECTED_RECEIVE ! capabilities=TAGGED+SEND+DIRECTED_RECEIVE
             capabilities=MESSAGE+RECEIVE+SEND   ! capabilities=SEND                   ! capabilities=MESSAGE+SEND
             capabilities=MESSAGE+RECEIVE+SEND+SOURCE+LOCAL_PEERS ! ! transmit.capabilities=MESSAGE+SEND receive.capabilities=MESSAGE+RECEIVE+SOURCE domainCapabilities=LOCAL_PEERS
             capabilities=MESSAGE+TAGGED+SOURCE  ! transmit.capabilities=TAGGED+SOURCE ! transmit.capabilities=TAGGED receive.capabilities=MESSAGE+TAGGED+SOURCE
