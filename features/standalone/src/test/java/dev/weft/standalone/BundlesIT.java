@@ -159,7 +159,8 @@ class BundlesIT {
 
         try (Instance weft = Instance.basic()) {
             assertThatThrownBy(() -> weft.registry.offers(hints))
-                .hasMessage("no provider meets the hints (shm: capabilities: lacks FI_REMOTE_COMM; tcp: '0.0.0.0' is no single address of this host)");
+                    .hasMessage(
+                            "no provider meets the hints (shm: capabilities: lacks FI_REMOTE_COMM; tcp: '0.0.0.0' is no single address of this host)");
         }
     }
 

@@ -9,7 +9,6 @@ import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.Registry;
 import dev.weft.cli.info.StrerrorCommand;
-import dev.weft.fixture.PassingLayer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -24,7 +23,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
@@ -77,13 +75,20 @@ class FiInfoIT {
         Platform.require(tools && LIBRARY != null, "fi_info, and libfabric 2.6 in WEFT_LIBFABRIC_LIB");
     }
 
-    private static final Set<String> IN_BOTH = Set.of("tcp FI_EP_RDM", "tcp;ofi_rxm FI_EP_RDM", "udp;ofi_rxd FI_EP_RDM", "shm FI_EP_RDM", "udp FI_EP_DGRAM", "tcp FI_EP_MSG");
+    private static final Set<String> IN_BOTH = Set.of(
+            "tcp FI_EP_RDM",
+            "tcp;ofi_rxm FI_EP_RDM",
+            "udp;ofi_rxd FI_EP_RDM",
+            "shm FI_EP_RDM",
+            "udp FI_EP_DGRAM",
+            "tcp FI_EP_MSG");
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ''      | -t FI_EP_RDM
             tcp     | -t FI_EP_RDM
             shm     | ''
-            tcp,shm | -c FI_TAGGED
+            tcp,shm | -c FI_TAGGED -t FI_EP_RDM
             ^shm    | -a FI_SOCKADDR_IN6
             ^tcp    | ''
             ''      | -a FI_SOCKADDR_IN
@@ -98,7 +103,8 @@ class FiInfoIT {
     void commandListsTheOffersThatCDoes(String filter, String options) throws Exception {
         String line = ON_LOOPBACK + "FI_PROVIDER=" + filter + " %s " + options;
 
-        assertThat(offers(Command.run(line.formatted("info")), "$1 $2 $3 $4")).isEqualTo(offers(inC("fi_info", line.formatted("")), "$1 $2 $3 $4"));
+        assertThat(offers(Command.run(line.formatted("info")), "$1 $2 $3 $4"))
+                .isEqualTo(offers(inC("fi_info", line.formatted("")), "$1 $2 $3 $4"));
     }
 
     @Test
@@ -141,8 +147,11 @@ class FiInfoIT {
     }
 
     private static List<String> opened(Registry registry, String stack) {
-        List<Offer> offers = registry.explain(
-                        Hints.builder().endpointType(null).localHost("127.0.0.1").provider(stack).build())
+        List<Offer> offers = registry.explain(Hints.builder()
+                        .endpointType(null)
+                        .localHost("127.0.0.1")
+                        .provider(stack)
+                        .build())
                 .offers();
         for (Offer offer : offers) {
             try (Fabric fabric = registry.openFabric(offer)) {

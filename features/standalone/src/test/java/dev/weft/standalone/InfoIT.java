@@ -37,7 +37,10 @@ class InfoIT {
                 .isEqualTo(new Child.Exit(
                         List.of(
                                 "weft: no provider meets the hints",
-                                "    ofi_rxm" + leftOut, "    ofi_rxd" + leftOut, "    shm" + leftOut, "    udp" + leftOut,
+                                "    ofi_rxm" + leftOut,
+                                "    ofi_rxd" + leftOut,
+                                "    shm" + leftOut,
+                                "    udp" + leftOut,
                                 "    tcp: device memory (FI_HMEM) is not supported: Weft moves only buffers that the JVM can address"),
                         61));
     }
