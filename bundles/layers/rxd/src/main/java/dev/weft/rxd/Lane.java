@@ -89,8 +89,7 @@ final class Lane {
     }
 
     void expire(long now) {
-        if (sending.timer.isDue(now)) {
-            sending.timer.backOff(now);
+        if (sending.expires(now)) {
             if (!link.isExtended()) {
                 goBackN.goBack();
                 transmit(now);

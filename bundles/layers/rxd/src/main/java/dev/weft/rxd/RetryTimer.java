@@ -4,12 +4,12 @@ package dev.weft.rxd;
 final class RetryTimer {
     private static final long FIRST = 1_000_000;
     private static final long LONGEST = 250_000_000;
-    private static final int MOST_DOUBLINGS = 16;
+    private static final int MOST_RETRIES = 32;
 
     private long shortest;
     private long smoothed;
     private long variation;
-    private int doublings;
+    private int retries;
     private boolean running;
     private long due;
 
@@ -41,12 +41,13 @@ final class RetryTimer {
 
     /** Starts afresh, as after progress. */
     void start(long now) {
-        doublings = 0;
+        retries = 0;
         run(now);
     }
 
+    /** Every second retry doubles the wait. Were it each, the mean wait would have no bound once half of them fail. */
     void backOff(long now) {
-        doublings = Math.min(MOST_DOUBLINGS, doublings + 1);
+        retries = Math.min(MOST_RETRIES, retries + 1);
         run(now);
     }
 
@@ -57,6 +58,6 @@ final class RetryTimer {
     private void run(long now) {
         long usual = Math.max(shortest, smoothed == 0 ? FIRST : smoothed + 4 * variation);
         running = true;
-        due = now + Math.min(LONGEST, Math.min(LONGEST, usual) << doublings);
+        due = now + Math.min(LONGEST, Math.min(LONGEST, usual) << (retries / 2));
     }
 }

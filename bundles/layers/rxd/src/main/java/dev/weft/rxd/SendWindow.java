@@ -34,6 +34,11 @@ final class SendWindow {
     private long latestArrival;
     private long latestEcho;
 
+    /** The turn and the time at which the timer last ran out. What left before may be acknowledged only to a probe. */
+    private long expiryTurn;
+
+    private long expiryTime;
+
     SendWindow(Packets packets) {
         this.packets = packets;
     }
@@ -85,6 +90,17 @@ final class SendWindow {
         return ++turn;
     }
 
+    /** Returns whether the timer has run out, in which case the next turn is for a probe or for C's packets. */
+    boolean expires(long now) {
+        boolean due = timer.isDue(now);
+        if (due) {
+            timer.backOff(now);
+            expiryTurn = turn;
+            expiryTime = now;
+        }
+        return due;
+    }
+
     /** The packet to send now, if there is one and the network has room for it. */
     @Nullable
     Packet poll(long now) {
@@ -108,7 +124,7 @@ final class SendWindow {
             return;
         }
         Packet last = at(upTo - 1);
-        if (last.state == Packet.State.FLYING && !last.resent) {
+        if (last.state == Packet.State.FLYING && !last.resent && last.turn > expiryTurn) {
             timer.sample(now - last.sentAt);
         }
         while (acknowledged != upTo) {
@@ -129,7 +145,7 @@ final class SendWindow {
 
     /** Reads which of the packets after those acknowledged the peer holds, one bit for each, and finds the lost. */
     void select(Slab bitmap, int at, int words, long echo, long now) {
-        int before = flying + lost;
+        int before = flying;
         for (int word = 0; word < words; word++) {
             for (long bits = bitmap.get(at + word * Long.BYTES); bits != 0; bits &= bits - 1) {
                 int distance = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
@@ -138,13 +154,16 @@ final class SendWindow {
                 }
             }
         }
-        if (flying + lost != before) {
-            timer.start(now);
-        }
         boolean echoed = echo > latestEcho && echo <= turn;
         latestEcho = echoed ? echo : latestEcho;
+        if (echoed && expiryTurn > 0 && echo == expiryTurn + 1) {
+            timer.sample(now - expiryTime);
+        }
         if (words > 0 || echoed) {
             loseUpTo(Math.max(latestArrival - REORDERING, latestEcho));
+        }
+        if (flying != before) {
+            timer.start(now);
         }
     }
 
