@@ -5,8 +5,8 @@ import dev.weft.engine.Slab;
 
 /** A reliable, ordered stream of packets in each direction. */
 final class Lane {
-    /** How many packets are made before they are sent: what a core can send at once, and no more than stays cached. */
-    static final int RUN = 64;
+    /** How many packets are made before they are sent: two of udp's full batches, and no more than stays cached. */
+    static final int RUN = 88;
 
     /** An acknowledgement waits for a pause or for a packet to leave with, but not beyond this many packets. */
     private static final int PACKETS_PER_ACK = 32;
@@ -76,10 +76,10 @@ final class Lane {
         return sent;
     }
 
-    void pump(long now) {
-        do {
-            fill();
-        } while (transmit(now) && !segmenter.isEmpty());
+    /** Sends one run, and returns whether another may be ready. */
+    boolean pump(long now) {
+        fill();
+        return transmit(now) && !segmenter.isEmpty();
     }
 
     void probe(boolean inquiring) {

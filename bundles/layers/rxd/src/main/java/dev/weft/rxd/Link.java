@@ -37,6 +37,7 @@ final class Link implements Route {
     private final Directory.Entry entry;
     private final Lane ordinary;
     private final Lane express;
+    private final Lane[] lanes;
     private @Nullable FabricException ending;
     private boolean routed;
     private boolean open;
@@ -53,6 +54,7 @@ final class Link implements Route {
         claims = new Claims(this, station);
         ordinary = new Lane(this, station, 0);
         express = new Lane(this, station, Wire.EXPRESS);
+        lanes = new Lane[] {express, ordinary};
         entry.link = this;
     }
 
@@ -303,11 +305,13 @@ final class Link implements Route {
             return;
         }
         try {
-            if (open) {
-                express.pump(now);
-                ordinary.pump(now);
+            for (boolean more = true; more; ) {
+                more = false;
+                for (Lane lane : lanes) {
+                    more |= open && lane.isSending() && lane.pump(now);
+                }
+                finish(acknowledge);
             }
-            finish(acknowledge);
         } catch (FabricException e) {
             fail(e);
         }
@@ -316,8 +320,9 @@ final class Link implements Route {
     /** Acknowledgements go last: a core that sends runs of equal packets allows a shorter one at the end. */
     private void finish(boolean acknowledge) {
         boolean alongside = acknowledge || station.departures().hasRun();
-        express.settle(alongside);
-        ordinary.settle(alongside);
+        for (Lane lane : lanes) {
+            lane.settle(alongside);
+        }
         station.departures().push();
         Agenda agenda = station.agenda();
         agenda.watch(this, handshake.timer);

@@ -34,7 +34,7 @@ final class RxdTransport implements Transport, Activity {
         station = new Station(
                 sink,
                 directory,
-                new Departures(core, packetSize),
+                new Departures(core),
                 new Packets(packetSize),
                 agenda,
                 Math.ceilDiv(patience.toMillis(), Scheduler.TICK.toMillis()),
