@@ -23,6 +23,14 @@
     <module>providers/udp</module>
     <module>layers/rxm</module>
     <module>layers/rxd</module>
+    <module>hooks/noop</module>
+    <module>hooks/perf</module>
+    <module>hooks/profile</module>
+    <module>hooks/trace</module>
+    <module>hooks/debug</module>
+    <module>tools/control</module>
+    <module>tools/shell</module>
+    <module>tools/console</module>
     <module>tools/cli</module>
     <module>testing/conformance</module>
   </modules>

@@ -41,6 +41,12 @@
         <include>dev.weft:weft-udp</include>
         <include>dev.weft:weft-rxm</include>
         <include>dev.weft:weft-rxd</include>
+        <include>dev.weft:weft-noop</include>
+        <include>dev.weft:weft-perf</include>
+        <include>dev.weft:weft-profile</include>
+        <include>dev.weft:weft-trace</include>
+        <include>dev.weft:weft-debug</include>
+        <include>dev.weft:weft-control</include>
         <include>net.java.dev.jna:jna</include>
         <include>org.apache.felix:org.apache.felix.configadmin</include>
         <include>org.apache.felix:org.apache.felix.fileinstall</include>
@@ -56,6 +62,15 @@
     <fileSet>
       <directory>../../native-fragments/target/fragments</directory>
       <outputDirectory>bundles</outputDirectory>
+    </fileSet>
+    <!-- What only `weft shell` and `weft console` install. Each of those modules gathers its own. -->
+    <fileSet>
+      <directory>../../bundles/tools/shell/target/bundles</directory>
+      <outputDirectory>shell</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../../bundles/tools/console/target/bundles</directory>
+      <outputDirectory>console</outputDirectory>
     </fileSet>
   </fileSets>
 </assembly>

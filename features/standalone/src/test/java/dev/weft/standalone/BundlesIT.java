@@ -119,17 +119,17 @@ class BundlesIT {
             weft.weft.install(List.of(hook("perf", 1), hook("trace", 2)));
             weft.set("hook", "Perf; tcp; tarce; debug; ofi_hook_trace");
             Node node = lab.node();
-            assertThat(signature(lab, node)).isEqualTo(21);
+            assertThat(signature(node)).isEqualTo(21);
             assertThat(warnings.all())
                     .hasSize(3)
                     .anyMatch(line -> line.endsWith("'tcp', which is no hook"))
-                    .anyMatch(line -> line.contains("did you mean 'ofi_hook_trace'"));
+                    .anyMatch(line -> line.contains("did you mean 'trace'"));
 
             weft.weft.install(List.of(hook("debug", 3)));
-            assertThat(signature(lab, node)).isEqualTo(231);
+            assertThat(signature(node)).isEqualTo(231);
             WeakReference<ClassLoader> loader = weft.loader("test.ofi_hook_trace");
             weft.weft.uninstall("test.ofi_hook_trace");
-            assertThat(signature(lab, node)).isEqualTo(31);
+            assertThat(signature(node)).isEqualTo(31);
             Instance.awaitCollected(List.of(loader));
         }
     }
@@ -170,9 +170,9 @@ class BundlesIT {
     }
 
     /** The digits of the hooks that a message passes, the outermost first. */
-    private static long signature(Lab lab, Node node) {
-        node.receive(0, 0, 1);
-        node.endpoint().send(new byte[0], 0, 0, node.peer(node), 0, 0, Flags.TAGGED | Flags.DATA | Flags.INJECT, 0);
-        return lab.next(node).succeeded().data();
+    private static long signature(Node node) {
+        byte[] signed = {0};
+        node.endpoint().send(signed, 0, 1, node.peer(node), 0, 0, Flags.TAGGED | Flags.INJECT, 0);
+        return Byte.toUnsignedInt(signed[0]);
     }
 }

@@ -36,6 +36,25 @@ class DependencyRulesTest {
             "jdk.net",
             "org.osgi.service.component.annotations");
 
+    private static final List<String> HOOK = List.of(
+            "dev.weft.api",
+            "dev.weft.spi",
+            "org.osgi.service.component.annotations",
+            "jdk.jfr..",
+            "com.sun.management",
+            "javax.management..",
+            "com.google.gson..",
+            "org.HdrHistogram");
+
+    private static final List<String> TOOL = List.of(
+            "dev.weft.api",
+            "dev.weft.control",
+            "org.osgi..",
+            "org.apache.felix..",
+            "javax..",
+            "jakarta..",
+            "com.google.gson..");
+
     private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
             Map.entry("api", List.of()),
             Map.entry("spi", List.of("dev.weft.api", "com.sun.jna")),
@@ -55,13 +74,25 @@ class DependencyRulesTest {
             Map.entry("udp", PROVIDER),
             Map.entry("rxm", PROVIDER),
             Map.entry("rxd", PROVIDER),
+            Map.entry("noop", HOOK),
+            Map.entry("perf", HOOK),
+            Map.entry("profile", HOOK),
+            Map.entry("trace", HOOK),
+            Map.entry("debug", HOOK),
+            Map.entry(
+                    "control",
+                    Stream.concat(TOOL.stream(), Stream.of("dev.weft.spi", "jdk.net"))
+                            .toList()),
+            Map.entry("shell", TOOL),
+            Map.entry("console", TOOL),
             Map.entry(
                     "cli",
                     List.of(
                             "dev.weft.api",
                             "dev.weft.embed",
+                            "dev.weft.control",
                             "picocli",
-                            "com.google.gson",
+                            "com.google.gson..",
                             "org.HdrHistogram",
                             "com.sun.management")),
             Map.entry("conformance", List.of("dev.weft.api", "org.junit..", "org.assertj..")));

@@ -44,9 +44,10 @@ final class Instance implements AutoCloseable {
         });
     }
 
-    /** With no providers but shm and tcp, less these, so that a test need not change when the distribution grows. */
+    /** With no hooks, and no providers but shm and tcp, less these, so that a test need not change when the distribution grows. */
     static Instance basic(String... without) {
-        return new Instance(Stream.concat(Stream.of("udp", "rxm", "rxd"), Stream.of(without))
+        return new Instance(Stream.concat(
+                        Stream.of("udp", "rxm", "rxd", "noop", "perf", "profile", "trace", "debug"), Stream.of(without))
                 .toArray(String[]::new));
     }
 

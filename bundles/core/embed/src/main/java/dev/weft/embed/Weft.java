@@ -3,6 +3,7 @@ package dev.weft.embed;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Installer;
+import dev.weft.api.Monitor;
 import dev.weft.api.Registry;
 import java.io.IOException;
 import java.net.URI;
@@ -83,6 +84,10 @@ public final class Weft implements Installer, AutoCloseable {
 
     public Registry registry() {
         return service(Registry.class);
+    }
+
+    public Monitor monitor() {
+        return service(Monitor.class);
     }
 
     @Override

@@ -45,7 +45,7 @@ final class Dispatcher implements Activity {
 
     /** The route for an operation with these flags, or null if it must be {@linkplain #hold held}. */
     @Nullable
-    Route begin(Peer peer, int flags) {
+    Route begin(Peer peer, long flags) {
         if (peer.fenced != null || ((flags & Flags.FENCE) != 0 && peer.outstanding > 0)) {
             return null;
         }
@@ -61,7 +61,7 @@ final class Dispatcher implements Activity {
         return route;
     }
 
-    void end(Peer peer, int flags) {
+    void end(Peer peer, long flags) {
         if ((flags & Flags.MORE) == 0 && peer.corked != null) {
             corked.removeLastOccurrence(peer);
             uncork(peer);

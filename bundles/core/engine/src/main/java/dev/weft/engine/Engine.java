@@ -4,7 +4,6 @@ import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
 import dev.weft.api.AtomicOperation;
 import dev.weft.api.AtomicType;
-import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
@@ -35,12 +34,7 @@ public final class Engine implements EndpointDriver {
         ownsMatcher = shared == null;
         matcher = shared == null ? new Matcher(context) : shared.matcher;
         backlog = new Backlog(context.scheduler(), context.receives(), resume);
-        receiver = new Receiver(
-                peers,
-                matcher,
-                new Target(context, backlog::await),
-                dispatcher,
-                context.offer().endpointType() == EndpointType.CONNECTED);
+        receiver = new Receiver(context, peers, matcher, new Target(context, backlog::await), dispatcher);
         transport = opener.apply(receiver);
         matcher.feeders().add(resume);
     }
@@ -52,10 +46,11 @@ public final class Engine implements EndpointDriver {
 
     @Override
     public boolean send(
-            Object buffer, long offset, long length, long peer, long tag, long data, int flags, long context) {
+            Object buffer, long offset, long length, long peer, long tag, long data, long flags, long context) {
         Peer known = peers.known(peer);
         Route route = known == null || (flags & Sender.UNUSUAL) != 0 ? null : known.route;
-        if (route != null && route.trySendShort(buffer, offset, length, flags & Sender.ENVELOPE_FLAGS, tag, data)) {
+        if (route != null
+                && route.trySendShort(buffer, offset, length, (int) flags & Sender.ENVELOPE_FLAGS, tag, data)) {
             sender.done(peer, length, tag, data, flags | Flags.SEND, context);
             return true;
         }
@@ -64,7 +59,7 @@ public final class Engine implements EndpointDriver {
 
     @Override
     public boolean receive(
-            Object buffer, long offset, long length, long source, long tag, long ignore, int flags, long context) {
+            Object buffer, long offset, long length, long source, long tag, long ignore, long flags, long context) {
         Peer from = source == AddressVector.ANY ? null : peers.numbered(source);
         long sourceKey = from == null ? Peer.ANY_KEY : from.key;
         Matcher.Posting posting = matcher.post(buffer, offset, length, sourceKey, tag, ignore, flags, context);
@@ -88,7 +83,7 @@ public final class Engine implements EndpointDriver {
             long address,
             long key,
             long data,
-            int flags,
+            long flags,
             long context) {
         Peer target = peers.numbered(peer);
         Window window = (flags & Flags.DATA) == 0 ? windowOn(target, key) : null;
@@ -113,7 +108,7 @@ public final class Engine implements EndpointDriver {
             long peer,
             long address,
             long key,
-            int flags,
+            long flags,
             long context) {
         Peer target = peers.numbered(peer);
         Window window = windowOn(target, key);

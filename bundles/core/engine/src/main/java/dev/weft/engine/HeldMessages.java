@@ -52,7 +52,8 @@ final class HeldMessages {
     HeldMessage oldestFor(Receive receive) {
         boolean exact = receive.ignore == 0;
         HashedQueues queues = !exact ? byArrival : receive.sourceKey == Peer.ANY_KEY ? byTag : bySourceAndTag;
-        int hash = exact ? HashedQueues.hash(receive.sourceKey, receive.flags, receive.tag) : HashedQueues.ONE_QUEUE;
+        int hash =
+                exact ? HashedQueues.hash(receive.sourceKey, (int) receive.flags, receive.tag) : HashedQueues.ONE_QUEUE;
         for (int id = queues.first(hash); id != HashedQueues.END; id = queues.next(id)) {
             HeldMessage message = pool.get(id);
             if (message.suits(receive)) {

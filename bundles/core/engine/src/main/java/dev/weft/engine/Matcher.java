@@ -11,6 +11,7 @@ import dev.weft.api.Limits;
 import dev.weft.spi.AddressTable;
 import dev.weft.spi.CompletionSink;
 import dev.weft.spi.EndpointContext;
+import dev.weft.spi.Incident;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +30,7 @@ final class Matcher {
     private static final int PROBING = Flags.PEEK | Flags.CLAIM;
 
     /** The flags of a post that its completion gives back. */
-    private static final int ECHOED = Flags.COMPLETION | Flags.PEEK | CompletionSink.QUIET;
+    private static final long ECHOED = CompletionSink.ECHOED | Flags.PEEK;
 
     final PostedReceives posted;
     final CompletionSink completions;
@@ -62,7 +63,7 @@ final class Matcher {
         held = new HeldMessages(limits.unexpectedBytes(), this::onRoom);
     }
 
-    static int reportedFlags(Receive receive, int messageFlags) {
+    static long reportedFlags(Receive receive, int messageFlags) {
         return messageFlags | Flags.RECEIVE | (receive.flags & ECHOED);
     }
 
@@ -71,7 +72,7 @@ final class Matcher {
     }
 
     Posting post(
-            Object buffer, long offset, long length, long sourceKey, long tag, long ignore, int flags, long context) {
+            Object buffer, long offset, long length, long sourceKey, long tag, long ignore, long flags, long context) {
         Receive receive = posted.allocate();
         if (receive == null) {
             return Posting.NO_ROOM;
@@ -274,7 +275,10 @@ final class Matcher {
     private @Nullable Inbound hold(
             Peer source, int flags, long tag, long data, long length, @Nullable Announcement announcement) {
         Inbound message = held.add(source, flags, tag, data, length, announcement);
-        disturbed |= message == null;
+        if (message == null) {
+            disturbed = true;
+            completions.notice(Incident.HELD_BACK, source.number, length);
+        }
         if (source.refusal != null) {
             refusals.remove(source.refusal);
         }
@@ -288,6 +292,6 @@ final class Matcher {
     private void abandon(Receive receive, @Nullable Peer source, FabricException cause) {
         posted.remove(receive);
         Receive ended = receive.whole == null ? receive : receive.whole.rest();
-        report(ended, source, receive.flags & Flags.TAGGED, 0, receive.tag, 0, 0, cause);
+        report(ended, source, (int) receive.flags & Flags.TAGGED, 0, receive.tag, 0, 0, cause);
     }
 }

@@ -21,7 +21,7 @@ final class Operation extends Outbound {
     private Object buffer = NOTHING;
     private long start;
     private byte[] copy = NOTHING;
-    private int posted;
+    private long posted;
     private long context;
     private long address;
     private long key;
@@ -34,7 +34,7 @@ final class Operation extends Outbound {
     }
 
     /** For a send or a write. */
-    void carry(Object from, long offset, long length, long tag, long data, int flags) {
+    void carry(Object from, long offset, long length, long tag, long data, long flags) {
         boolean injected = (flags & Flags.INJECT) != 0;
         if (injected) {
             Buffers.copy(from, offset, room((int) length), 0, length);
@@ -43,7 +43,7 @@ final class Operation extends Outbound {
         start = injected ? 0 : offset;
         extent = length;
         posted = flags;
-        start(flags & Sender.ENVELOPE_FLAGS, tag, data, length);
+        start((int) flags & Sender.ENVELOPE_FLAGS, tag, data, length);
     }
 
     void carry(
@@ -54,7 +54,7 @@ final class Operation extends Outbound {
             long operandOffset,
             @Nullable MemorySegment compared,
             long comparedOffset,
-            int flags) {
+            long flags) {
         int ofOperands = operation == AtomicOperation.READ ? 0 : length;
         int ofCompared = compared == null ? 0 : length;
         Buffers.copy(operands, operandOffset, room(ofOperands + ofCompared), 0, ofOperands);
@@ -86,7 +86,7 @@ final class Operation extends Outbound {
     }
 
     /** The flags as they were posted, with the operation's kind. */
-    int posted() {
+    long posted() {
         return posted;
     }
 

@@ -181,7 +181,9 @@ final class PostedReceives {
 
     private int bucketOf(Receive receive) {
         return bucket(
-                receive.ignore == 0 ? HashedQueues.hash(receive.sourceKey, receive.flags, receive.tag) : MASKED_HASH);
+                receive.ignore == 0
+                        ? HashedQueues.hash(receive.sourceKey, (int) receive.flags, receive.tag)
+                        : MASKED_HASH);
     }
 
     private int bucket(int hash) {

@@ -18,7 +18,7 @@ final class Receive extends Inbound {
     long ignore;
 
     /** As they were posted. */
-    int flags;
+    long flags;
 
     /** The multi-receive buffer that this is a part of. */
     @Nullable
@@ -48,7 +48,7 @@ final class Receive extends Inbound {
     }
 
     void prepare(
-            Object buffer, long offset, long length, long sourceKey, long tag, long ignore, int flags, long context) {
+            Object buffer, long offset, long length, long sourceKey, long tag, long ignore, long flags, long context) {
         this.buffer = buffer;
         this.start = offset;
         this.capacity = length;

@@ -2,8 +2,11 @@ package dev.weft.engine;
 
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
+import dev.weft.api.EndpointType;
 import dev.weft.api.FabricException;
 import dev.weft.spi.CompletionSink;
+import dev.weft.spi.EndpointContext;
+import dev.weft.spi.Incident;
 import org.jspecify.annotations.Nullable;
 
 /** An endpoint's sink. Its matcher may be that of a shared receive context. */
@@ -12,16 +15,18 @@ final class Receiver implements Sink {
     private final Matcher matcher;
     private final PostedReceives posted;
     private final CompletionSink completions;
+    private final CompletionSink incidents;
     private final Target target;
     private final Dispatcher dispatcher;
     private final boolean connected;
 
-    Receiver(Peers peers, Matcher matcher, Target target, Dispatcher dispatcher, boolean connected) {
+    Receiver(EndpointContext context, Peers peers, Matcher matcher, Target target, Dispatcher dispatcher) {
         this.dispatcher = dispatcher;
         this.peers = peers;
         this.matcher = matcher;
         this.target = target;
-        this.connected = connected;
+        connected = context.offer().endpointType() == EndpointType.CONNECTED;
+        incidents = context.sends();
         posted = matcher.posted;
         completions = matcher.completions;
     }
@@ -59,6 +64,11 @@ final class Receiver implements Sink {
     @Override
     public Target target() {
         return target;
+    }
+
+    @Override
+    public void notice(Incident incident, Peer peer, long amount) {
+        incidents.notice(incident, peer.number, amount);
     }
 
     @Override

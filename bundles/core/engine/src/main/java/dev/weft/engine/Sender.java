@@ -37,9 +37,9 @@ final class Sender {
                 : new SharedTransmits(Integer.MAX_VALUE);
     }
 
-    boolean send(Peer peer, Object buffer, long offset, long length, long tag, long data, int flags, long context) {
+    boolean send(Peer peer, Object buffer, long offset, long length, long tag, long data, long flags, long context) {
         Route route = dispatcher.begin(peer, flags);
-        int envelope = flags & ENVELOPE_FLAGS;
+        int envelope = (int) flags & ENVELOPE_FLAGS;
         boolean accepted = route != null
                 && (flags & ACKNOWLEDGED) == 0
                 && (route.trySendShort(buffer, offset, length, envelope, tag, data)
@@ -63,7 +63,7 @@ final class Sender {
             long address,
             long key,
             long data,
-            int flags,
+            long flags,
             long context) {
         if (!hasRoom(peer)) {
             return false;
@@ -90,7 +90,7 @@ final class Sender {
             long resultOffset,
             long address,
             long key,
-            int flags,
+            long flags,
             long context) {
         if (!hasRoom(peer)) {
             return false;
@@ -104,7 +104,7 @@ final class Sender {
     }
 
     /** Ends an operation that succeeded. */
-    void done(long peer, long length, long tag, long data, int flags, long context) {
+    void done(long peer, long length, long tag, long data, long flags, long context) {
         if ((flags & (Flags.INJECT | Flags.COMPLETION)) != Flags.INJECT) {
             completions.add(context, flags & ~UNREPORTED, length, tag, data, peer);
         }
@@ -112,7 +112,7 @@ final class Sender {
 
     void ended(Operation operation, @Nullable FabricException error) {
         Peer peer = operation.peer();
-        int flags = operation.posted();
+        long flags = operation.posted();
         if (error == null) {
             done(peer.number, operation.extent(), operation.tag(), operation.data(), flags, operation.context());
         } else {
@@ -154,7 +154,7 @@ final class Sender {
     }
 
     private boolean submitRemote(Operation operation, Peer peer, long address, long key, long context) {
-        int flags = operation.posted();
+        long flags = operation.posted();
         submit(operation, dispatcher.begin(peer, flags), peer, address, key, context);
         dispatcher.end(peer, flags);
         return true;
@@ -173,7 +173,7 @@ final class Sender {
         return true;
     }
 
-    private void count(Peer peer, int flags, int change) {
+    private void count(Peer peer, long flags, int change) {
         peer.outstanding += change;
         outstanding += change;
         places.free -= change;

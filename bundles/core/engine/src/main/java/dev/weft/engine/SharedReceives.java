@@ -23,7 +23,7 @@ public final class SharedReceives implements EndpointDriver {
 
     @Override
     public boolean receive(
-            Object buffer, long offset, long length, long source, long tag, long ignore, int flags, long context) {
+            Object buffer, long offset, long length, long source, long tag, long ignore, long flags, long context) {
         long sourceKey = source == AddressVector.ANY ? Peer.ANY_KEY : peers.numbered(source).key;
         return matcher.post(buffer, offset, length, sourceKey, tag, ignore, flags, context) != Matcher.Posting.NO_ROOM;
     }

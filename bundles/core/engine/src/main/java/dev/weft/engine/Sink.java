@@ -3,6 +3,7 @@ package dev.weft.engine;
 import dev.weft.api.Address;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
+import dev.weft.spi.Incident;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -46,4 +47,7 @@ public interface Sink {
     /** Says that nothing more will come from this peer for now. The transport fails its own transfers. For a connected
      * endpoint this is final. */
     void lost(Peer peer, FabricException cause);
+
+    /** Tells the endpoint's hooks. */
+    default void notice(Incident incident, Peer peer, long amount) {}
 }

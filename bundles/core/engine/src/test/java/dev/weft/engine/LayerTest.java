@@ -3,17 +3,8 @@ package dev.weft.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.api.AddressVector;
-import dev.weft.api.Offer;
-import dev.weft.engine.domain.DriverSlot;
-import dev.weft.spi.EndpointDriver;
-import dev.weft.spi.Hook;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -54,37 +45,5 @@ class LayerTest {
         assertThat(layer.second.move(Long.MAX_VALUE)).isEqualTo(ResumingLayer.HEADER + SIZE - arrived);
         assertThat(rig.poll()).containsExactly(new Rig.Ended(1, SIZE, 0, null), new Rig.Ended(2, SIZE, 0, null));
         assertThat(buffer).isEqualTo(message);
-    }
-
-    @Test
-    void driverCanBeWrappedAndUnwrappedUnderAnOpenEndpoint() {
-        DriverSlot handle = (DriverSlot) rig.endpoint;
-        List<String> calls = new ArrayList<>();
-
-        rig.endpoint.receive(new byte[1], 0, 1, AddressVector.ANY, 1);
-
-        rig.hooks = List.of(new Hook() {
-            @Override
-            public String name() {
-                return "spy";
-            }
-
-            @Override
-            public EndpointDriver attach(EndpointDriver next, Offer offer) {
-                InvocationHandler spy = (_, method, arguments) -> {
-                    calls.add(method.getName());
-                    return method.invoke(next, arguments);
-                };
-                return (EndpointDriver)
-                        Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {EndpointDriver.class}, spy);
-            }
-        });
-        handle.rehook();
-        rig.endpoint.receive(new byte[1], 0, 1, AddressVector.ANY, 2);
-        rig.hooks = List.of();
-        handle.rehook();
-
-        assertThat(List.of(rig.endpoint.cancel(1), rig.endpoint.cancel(2))).containsOnly(true);
-        assertThat(calls).containsExactly("receive");
     }
 }

@@ -13,7 +13,10 @@ import dev.weft.api.Fabric;
 import dev.weft.api.Limit;
 import dev.weft.api.Offer;
 import dev.weft.api.Progress;
+import dev.weft.api.ProviderInfo;
+import dev.weft.api.ProviderKind;
 import dev.weft.api.Threading;
+import dev.weft.engine.domain.DriverSlot;
 import dev.weft.engine.domain.FabricHandle;
 import dev.weft.engine.domain.Supply;
 import dev.weft.spi.EndpointContext;
@@ -22,9 +25,10 @@ import dev.weft.spi.EndpointSource;
 import dev.weft.spi.Hook;
 import dev.weft.spi.Settings;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.SequencedMap;
 import java.util.function.Function;
 
 /** An endpoint behind real handles, over a transport that the test supplies. Nothing happens unless the test polls. */
@@ -36,7 +40,7 @@ final class Rig implements AutoCloseable {
     final Endpoint endpoint;
     final CompletionQueue queue;
     final AddressVector peers;
-    List<Hook> hooks = List.of();
+    private final SequencedMap<Supply.Part, Hook> hooks = new LinkedHashMap<>();
     private final Fabric fabric;
 
     Rig(long unexpectedBytes, Function<Sink, Transport> opener) {
@@ -54,11 +58,11 @@ final class Rig implements AutoCloseable {
         Supply supply = new Supply() {
             @Override
             public Binding bind(Offer offer) {
-                return new Binding(source, Set.of());
+                return new Binding(source, List.of());
             }
 
             @Override
-            public List<Hook> hooks() {
+            public SequencedMap<Part, Hook> hooks(long endpoint, Offer offer) {
                 return hooks;
             }
 
@@ -84,6 +88,16 @@ final class Rig implements AutoCloseable {
                 .peers(peers)
                 .leastMultiReceiveSpace(LEAST_MULTI_RECEIVE_SPACE)
                 .build());
+    }
+
+    /** The innermost first. */
+    void hook(Hook... wanted) {
+        hooks.clear();
+        for (Hook hook : wanted) {
+            ProviderInfo info = new ProviderInfo(hook.name(), "1.0.0", ProviderKind.HOOK, null);
+            hooks.put(new Supply.Part(hook.name().hashCode(), info), hook);
+        }
+        ((DriverSlot) endpoint).rehook();
     }
 
     List<Ended> poll() {

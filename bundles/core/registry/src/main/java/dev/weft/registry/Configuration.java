@@ -1,14 +1,16 @@
 package dev.weft.registry;
 
 import dev.weft.api.FabricException;
+import dev.weft.api.HookTarget;
 import dev.weft.api.ParameterInfo;
+import dev.weft.api.ProviderKind;
 import dev.weft.registry.catalog.Catalog;
+import dev.weft.registry.catalog.HookRules;
 import dev.weft.registry.catalog.Pins;
 import dev.weft.registry.catalog.PreferredOrder;
 import dev.weft.registry.catalog.ProviderFilter;
 import dev.weft.registry.catalog.ProviderPath;
 import dev.weft.registry.catalog.Registration;
-import dev.weft.spi.Hook;
 import dev.weft.spi.Log;
 import dev.weft.spi.Parameter;
 import dev.weft.spi.Settings;
@@ -23,7 +25,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The registry's parameters as they are at this moment. A bad value of one that picks providers is an error for whoever
@@ -35,12 +39,18 @@ final class Configuration {
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
     private volatile Settings settings = Settings.of(Map.of());
 
+    /** The value of {@code FI_HOOK} that {@link #hookRules} began as. */
+    private @Nullable HookRules givenHooks;
+
+    private HookRules hookRules = new HookRules(List.of());
+
     void update(Map<String, ?> fromConfigAdmin) {
         settings = Settings.of(fromConfigAdmin);
         Log.follow(new Log.Policy(
                 lenient(CoreParameters.LOG_LEVEL).orElse(null),
                 lenient(CoreParameters.LOG_PROVIDERS),
                 lenient(CoreParameters.LOG_SUBSYSTEMS)));
+        changeHooks(UnaryOperator.identity());
     }
 
     Settings settings() {
@@ -71,21 +81,32 @@ final class Configuration {
         return lenient(CoreParameters.DRAIN);
     }
 
-    /** The hooks that are named and installed. Those that {@code FI_PROVIDER} excludes are put on all the same, as in C. */
-    List<Hook> hooks(Supplier<Catalog> installed) {
-        List<Hook> hooks = new ArrayList<>();
-        for (String name : settings.get(CoreParameters.HOOKS)) {
+    synchronized HookRules changeHooks(UnaryOperator<HookRules> change) {
+        HookRules given = settings.get(CoreParameters.HOOKS);
+        hookRules = change.apply(given.equals(givenHooks) ? hookRules : given);
+        givenHooks = given;
+        return hookRules;
+    }
+
+    HookRules hookRules() {
+        return changeHooks(UnaryOperator.identity());
+    }
+
+    /** Those of the names that are installed hooks. One that {@code FI_PROVIDER} excludes is put on all the same, as in C. */
+    List<Registration> hooks(List<String> names, Supplier<Catalog> installed) {
+        List<Registration> hooks = new ArrayList<>();
+        for (String name : names) {
             Catalog catalog = installed.get();
             Optional<Registration> found = catalog.hookNamed(name);
             if (found.isEmpty()) {
-                warnOnce(settings.cite(CoreParameters.HOOKS) + " names '" + name + "': " + catalog.absenceOf(name));
-            } else if (found.get().plugin() instanceof Hook hook) {
-                hooks.add(hook);
+                warnOnce(settings.cite(CoreParameters.HOOKS) + " names '" + name + "': " + catalog.absenceOfHook(name));
+            } else if (found.get().kind() == ProviderKind.HOOK) {
+                hooks.add(found.get());
             } else {
                 warnOnce(settings.cite(CoreParameters.HOOKS) + " names '" + name + "', which is no hook");
             }
         }
-        return List.copyOf(hooks);
+        return hooks;
     }
 
     /** A bad value or a misspelt name would otherwise go unnoticed for as long as another provider answers. */
@@ -95,7 +116,15 @@ final class Configuration {
                         .noneMatch(core -> core.name().equals(each.name())))
                 .flatMap(each -> Stream.ofNullable(each.problem()))
                 .forEach(this::warnOnce);
-        hooks(() -> catalog);
+        hooks(hookRules().names(), () -> catalog);
+        reportUnknown(
+                CoreParameters.HOOKS,
+                hookRules().rules().stream()
+                        .flatMap(rule -> rule.target() instanceof HookTarget.OfProvider(String name)
+                                ? Stream.of(name)
+                                : Stream.empty())
+                        .toList(),
+                catalog);
         reportUnknown(
                 CoreParameters.LOG_PROVIDERS,
                 lenient(CoreParameters.LOG_PROVIDERS).names().stream()

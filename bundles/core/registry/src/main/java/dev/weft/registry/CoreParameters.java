@@ -1,5 +1,6 @@
 package dev.weft.registry;
 
+import dev.weft.registry.catalog.HookRules;
 import dev.weft.registry.catalog.Pins;
 import dev.weft.registry.catalog.ProviderPath;
 import dev.weft.spi.Log;
@@ -48,12 +49,11 @@ final class CoreParameters {
             "",
             "The only version of a provider to use.");
 
-    static final Parameter<List<String>> HOOKS = new Parameter<>(
+    static final Parameter<HookRules> HOOKS = new Parameter<>(
             "hook",
-            new ParameterType<>(
-                    "names separated by semicolons", text -> ParameterType.split(text.toLowerCase(Locale.ROOT), ";,")),
+            new ParameterType<>("names separated by semicolons", HookRules::parse),
             "",
-            "The hooks to put on every endpoint, the innermost first. ofi_hook_ may be left out of their names.");
+            "The hooks to put on endpoints, the innermost first. NAME@PROVIDER or NAME@NUMBER limits one to a provider or an endpoint, and ^ takes it off there.");
 
     static final Parameter<Duration> PATIENCE = new Parameter<>(
             "discoveryTimeoutMillis",

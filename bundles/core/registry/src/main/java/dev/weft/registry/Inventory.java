@@ -1,5 +1,7 @@
 package dev.weft.registry;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.Address;
 import dev.weft.api.Explanation;
 import dev.weft.api.Hints;
@@ -30,11 +32,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.SequencedMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -120,19 +121,23 @@ final class Inventory implements Supply {
         Offer core = offer.core();
         if (provider.plugin() instanceof Layer layer && core != null) {
             Binding beneath = bind(core);
-            Set<Long> parts = Stream.concat(beneath.parts().stream(), Stream.of(provider.id()))
-                    .collect(Collectors.toSet());
+            List<Part> parts = Stream.concat(Stream.of(partOf(provider)), beneath.parts().stream())
+                    .toList();
             return new Binding(new Stacked(layer, beneath.source()), parts);
         }
         if (provider.plugin() instanceof Provider source) {
-            return new Binding(source, Set.of(provider.id()));
+            return new Binding(source, List.of(partOf(provider)));
         }
         throw new IllegalStateException(top + " opens no endpoints by itself");
     }
 
     @Override
-    public List<Hook> hooks() {
-        return configuration.hooks(this::catalog);
+    public SequencedMap<Part, Hook> hooks(long endpoint, Offer offer) {
+        SequencedMap<Part, Hook> hooks = new LinkedHashMap<>();
+        configuration
+                .hooks(configuration.hookRules().namesFor(endpoint, offer.provider()), this::catalog)
+                .forEach(each -> hooks.put(partOf(each), (Hook) requireNonNull(each.plugin())));
+        return hooks;
     }
 
     @Override
@@ -140,8 +145,13 @@ final class Inventory implements Supply {
         return configuration.settings();
     }
 
-    private Catalog catalog() {
+    Catalog catalog() {
         return configuration.catalog(registrations());
+    }
+
+    private static Part partOf(Registration plugin) {
+        return new Part(
+                plugin.id(), new ProviderInfo(plugin.name(), plugin.version().toString(), plugin.kind(), null));
     }
 
     private record Stacked(Layer layer, EndpointSource core) implements EndpointSource {

@@ -1,7 +1,7 @@
 package dev.weft.registry;
 
-import dev.weft.api.FabricException;
 import dev.weft.api.Installer;
+import dev.weft.api.Monitor;
 import dev.weft.api.Registry;
 import dev.weft.registry.catalog.Registration;
 import dev.weft.registry.deploy.BundleInstaller;
@@ -31,7 +31,7 @@ import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
-/** Puts the registry together, and publishes it and the installer. Its Config Admin PID is {@code dev.weft}. */
+/** Puts the registry together, and publishes it, the monitor and the installer. Its Config Admin PID is {@code dev.weft}. */
 @Component(
         immediate = true,
         service = {},
@@ -70,6 +70,7 @@ public final class RegistryComponent implements PluginTracker.Listener {
         folders.follow(configuration.path().folders());
         services = List.of(
                 context.registerService(Registry.class, new Clients(), null),
+                context.registerService(Monitor.class, new LiveMonitor(configuration, inventory, fabrics), null),
                 context.registerService(Installer.class, new BundleInstaller(deployer, vetting, departures), null));
     }
 
@@ -110,11 +111,7 @@ public final class RegistryComponent implements PluginTracker.Listener {
 
     private void changed() {
         inventory.changed();
-        try {
-            fabrics.rehook();
-        } catch (FabricException e) {
-            LOG.log(Level.WARNING, "the hooks of open endpoints stay as they are: {0}", e.getMessage());
-        }
+        fabrics.rehook();
         clients.forEach(ClientRegistry::offersMayHaveChanged);
     }
 

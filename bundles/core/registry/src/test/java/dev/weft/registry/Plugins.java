@@ -20,6 +20,8 @@ import dev.weft.spi.Layer;
 import dev.weft.spi.Plugin;
 import dev.weft.spi.Provider;
 import dev.weft.spi.Settings;
+import dev.weft.spi.Site;
+import dev.weft.spi.Tap;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -124,8 +126,8 @@ public final class Plugins {
 
     public record Spy(String name) implements Hook {
         @Override
-        public EndpointDriver attach(EndpointDriver next, Offer offer) {
-            return next;
+        public Tap attach(Site site) {
+            return new Tap() {};
         }
     }
 }

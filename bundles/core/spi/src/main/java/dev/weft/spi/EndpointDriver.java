@@ -1,72 +1,14 @@
 package dev.weft.spi;
 
 import dev.weft.api.Address;
-import dev.weft.api.AtomicOperation;
-import dev.weft.api.AtomicType;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/**
- * What an endpoint's handle leads to: a hook, or the provider's endpoint. The handle has checked the buffer, the flags
- * and the sizes against the offer, and has zeroed a tag or data that the flags do not call for. Buffers are as in {@link
- * Buffers}. A driver implements what its offer lists.
- */
+/** A provider's endpoint, which a handle leads to. */
 @ConsumerType
-public interface EndpointDriver {
+public interface EndpointDriver extends PostingDriver {
     Address address();
-
-    default boolean send(
-            Object buffer, long offset, long length, long peer, long tag, long data, int flags, long context) {
-        throw new UnsupportedOperationException("this endpoint does not send");
-    }
-
-    default boolean receive(
-            Object buffer, long offset, long length, long source, long tag, long ignore, int flags, long context) {
-        throw new UnsupportedOperationException("this endpoint does not receive");
-    }
-
-    default boolean cancel(long context) {
-        return false;
-    }
-
-    /** A read or a write, as {@link Flags#READ} or {@link Flags#WRITE} says. */
-    default boolean access(
-            Object buffer,
-            long offset,
-            long length,
-            long peer,
-            long address,
-            long key,
-            long data,
-            int flags,
-            long context) {
-        throw new UnsupportedOperationException("this endpoint has no RMA");
-    }
-
-    /**
-     * An atomic over {@code length} bytes. Its flags have {@link Flags#ATOMIC}, with {@link Flags#READ} if there are
-     * results and {@link Flags#WRITE} if not.
-     */
-    default boolean atomic(
-            AtomicOperation operation,
-            AtomicType type,
-            int length,
-            MemorySegment operands,
-            long operandOffset,
-            @Nullable MemorySegment compared,
-            long comparedOffset,
-            @Nullable MemorySegment results,
-            long resultOffset,
-            long peer,
-            long address,
-            long key,
-            int flags,
-            long context) {
-        throw new UnsupportedOperationException("this endpoint has no atomics");
-    }
 
     /** For a layer: ends the batches under {@link Flags#MORE} now. It may run on any thread. */
     default void endBatches() {}

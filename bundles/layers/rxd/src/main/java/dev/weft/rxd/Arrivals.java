@@ -66,14 +66,14 @@ final class Arrivals implements CompletionSink {
     }
 
     @Override
-    public void add(long context, int flags, long length, long tag, long data, long peer) {
+    public void add(long context, long flags, long length, long tag, long data, long peer) {
         add(context, flags, length, tag, data, peer, 0, length, null, null);
     }
 
     @Override
     public void add(
             long context,
-            int flags,
+            long flags,
             long length,
             long tag,
             long data,

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** Takes the completions of the core's sends, which are injected and so complete only to fail. */
 record Bounces(Directory directory) implements CompletionSink {
     @Override
-    public void add(long context, int flags, long length, long tag, long data, long peer) {}
+    public void add(long context, long flags, long length, long tag, long data, long peer) {}
 
     @Override
     public void add(
             long context,
-            int flags,
+            long flags,
             long length,
             long tag,
             long data,

@@ -1,7 +1,9 @@
 package dev.weft.rxd;
 
 import dev.weft.api.FabricException;
+import dev.weft.engine.Sink;
 import dev.weft.engine.Slab;
+import dev.weft.spi.Incident;
 
 /** A reliable, ordered stream of packets in each direction. */
 final class Lane {
@@ -23,6 +25,7 @@ final class Lane {
     final ReceiveWindow receiving;
 
     private final Link link;
+    private final Sink sink;
     private final Departures departures;
     private final Assembler assembler;
     private final GoBackN goBackN;
@@ -34,6 +37,7 @@ final class Lane {
     Lane(Link link, Station station, int flag) {
         this.link = link;
         this.flag = flag;
+        sink = station.sink();
         departures = station.departures();
         segmenter = new Segmenter(station.packets(), link.awaited);
         sending = new SendWindow(station.packets());
@@ -67,8 +71,13 @@ final class Lane {
     /** Sends the packets that may go, and returns whether there were any. */
     boolean transmit(long now) {
         boolean sent = false;
+        int resent = 0;
         for (Packet packet; (packet = sending.poll(now)) != null; sent = true) {
             departures.add(link.number(), packet);
+            resent += packet.resent ? 1 : 0;
+        }
+        if (resent > 0) {
+            sink.notice(Incident.RETRANSMISSION, link.peer, resent);
         }
         if (sent && !link.isExtended() && (sending.unsentCount() > 0 || !segmenter.isEmpty())) {
             probe(false); // within a long message C acknowledges only every 128th packet, or none

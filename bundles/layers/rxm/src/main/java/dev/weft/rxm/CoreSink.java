@@ -32,14 +32,14 @@ final class CoreSink implements CompletionSink {
     }
 
     @Override
-    public void add(long context, int flags, long length, long tag, long data, long source) {
+    public void add(long context, long flags, long length, long tag, long data, long source) {
         add(context, flags, length, tag, data, source, 0, length, null, null);
     }
 
     @Override
     public void add(
             long context,
-            int flags,
+            long flags,
             long length,
             long tag,
             long data,
@@ -49,7 +49,7 @@ final class CoreSink implements CompletionSink {
             @Nullable Address unknownSource,
             @Nullable FabricException error) {
         if ((flags & REMOTE) == 0) {
-            listener.ended(context, flags, length, tag, data, error);
+            listener.ended(context, (int) flags, length, tag, data, error);
         } else {
             long number = vector.numberOf(peer.address());
             Address stranger = number == AddressVector.UNKNOWN ? peer.address() : null;

@@ -6,7 +6,6 @@ import dev.weft.api.Capability;
 import dev.weft.api.Counted;
 import dev.weft.api.EndpointOptions;
 import dev.weft.spi.AddressTable;
-import dev.weft.spi.CompletionSink;
 import dev.weft.spi.EndpointContext;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -19,6 +18,8 @@ final class Attachments {
     final EndpointOptions options;
     final CompletionQueueHandle sends;
     final CompletionQueueHandle receives;
+    final EndpointSink sendSink;
+    final EndpointSink receiveSink;
     final @Nullable AddressVectorHandle peers;
     final @Nullable EventQueueHandle events;
 
@@ -50,6 +51,8 @@ final class Attachments {
         if (counters.containsKey(Counted.REMOTE_READS) || counters.containsKey(Counted.REMOTE_WRITES)) {
             CallRules.require(domain.offer(), Capability.RMA_EVENT);
         }
+        sendSink = new EndpointSink(sends, counters, filtersCompletions());
+        receiveSink = new EndpointSink(receives, counters, filtersCompletions());
         sharing = new EndpointContext.Sharing(
                 transmit == null ? null : transmit.places(), receive == null ? null : receive.driver());
     }
@@ -66,7 +69,7 @@ final class Attachments {
         return peers;
     }
 
-    /** Whether completions pass a {@link CountingSink}, which must then get them all. */
+    /** Whether an {@link EndpointSink} counts or selects completions, and so must get them all. */
     boolean filtersCompletions() {
         return !counters.isEmpty() || options.selectiveSends() || options.selectiveReceives();
     }
@@ -76,17 +79,13 @@ final class Attachments {
                 domain.offer(),
                 domain.supply().settings(),
                 addresses,
-                sink(sends),
-                sink(receives),
+                sendSink,
+                receiveSink,
                 domain.scheduler(),
                 domain.sharedBlocks(),
                 domain.regions(),
                 options.leastMultiReceiveSpace(),
                 sharing);
-    }
-
-    private CompletionSink sink(CompletionSink queue) {
-        return filtersCompletions() ? new CountingSink(queue, counters) : queue;
     }
 
     private <T> @Nullable T own(@Nullable Object resource, Class<T> type, String kind) {

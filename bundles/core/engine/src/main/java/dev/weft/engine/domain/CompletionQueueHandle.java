@@ -6,7 +6,6 @@ import dev.weft.api.Address;
 import dev.weft.api.CompletionHandler;
 import dev.weft.api.CompletionQueue;
 import dev.weft.api.FabricException;
-import dev.weft.spi.CompletionSink;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A ring of completions that grows. They are added and claimed inside the gate, but handed over outside it, so that no
  * handler can hold up the domain. The reader's release of {@code reading} pairs with the next claim's acquire.
  */
-final class CompletionQueueHandle extends Waitable<CompletionHandler> implements CompletionQueue, CompletionSink {
+final class CompletionQueueHandle extends Waitable<CompletionHandler> implements CompletionQueue {
     private static final VarHandle READING = Fields.handle(MethodHandles.lookup(), "reading", boolean.class);
 
     /** A reader wakes nobody when it finishes, so a thread that waits for its turn looks again this often. */
@@ -78,13 +77,11 @@ final class CompletionQueueHandle extends Waitable<CompletionHandler> implements
         return (boolean) READING.getAcquire(this) ? TURN_NANOS : head != tail ? 0 : Long.MAX_VALUE;
     }
 
-    @Override
-    public boolean hasRoom() {
+    boolean hasRoom() {
         return tail - claimed < BACKLOG_LIMIT;
     }
 
-    @Override
-    public void add(long context, int flags, long length, long tag, long data, long peer) {
+    void add(long context, int flags, long length, long tag, long data, long peer) {
         if (tail - oldest == entries.length) {
             makeRoom();
         }
@@ -92,19 +89,8 @@ final class CompletionQueueHandle extends Waitable<CompletionHandler> implements
         wake();
     }
 
-    @Override
-    public void add(
-            long context,
-            int flags,
-            long length,
-            long tag,
-            long data,
-            long peer,
-            long offset,
-            long messageLength,
-            @Nullable Address unknownSource,
-            @Nullable FabricException error) {
-        add(context, flags, length, tag, data, peer);
+    void annotateLast(
+            long offset, long messageLength, @Nullable Address unknownSource, @Nullable FabricException error) {
         at(entries, tail - 1).annotate(offset, messageLength, unknownSource, error);
     }
 

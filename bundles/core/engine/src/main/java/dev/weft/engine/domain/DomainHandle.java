@@ -27,7 +27,6 @@ import dev.weft.api.Threading;
 import dev.weft.engine.files.SharedDirectory;
 import dev.weft.engine.files.SharedList;
 import dev.weft.spi.EndpointSource;
-import dev.weft.spi.Hook;
 import dev.weft.spi.SharedBlocks;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -251,8 +250,8 @@ final class DomainHandle implements Domain {
     }
 
     /** Called inside the gate. */
-    <T extends DriverSlot> T enlist(T endpoint, List<Hook> hooks) {
-        endpoint.putOn(hooks);
+    <T extends DriverSlot> T enlist(T endpoint) {
+        endpoint.putOnHooks();
         endpoint.waitables().forEach(each -> each.setAbandoned(null));
         endpoints.add(endpoint);
         return endpoint;

@@ -4,32 +4,40 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.Address;
 import dev.weft.api.Endpoint;
+import dev.weft.api.EndpointInfo;
+import dev.weft.api.EndpointInfo.Role;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import dev.weft.api.PassiveEndpoint;
+import dev.weft.spi.AddressTable;
 import dev.weft.spi.EndpointDriver;
-import dev.weft.spi.Hook;
 import dev.weft.spi.Log;
+import dev.weft.spi.PostingDriver;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a handle holds of a provider: a driver, which can be wrapped or cut loose while the program keeps the handle. Any
+ * What a handle holds of a provider: a driver, which can get hooks or be cut loose while the program keeps the handle. Any
  * thread may call the public methods.
  */
 public class DriverSlot {
     private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.EP_CTRL);
     private static final Duration LINGER = Duration.ofSeconds(1);
     private static final long LINGER_STEP_NANOS = 100_000;
+    private static final AtomicLong NUMBERS = new AtomicLong();
 
     final DomainHandle domain;
     final Gate gate;
 
+    private final long number = NUMBERS.incrementAndGet();
     private final Address address;
 
     /** The queues, counters and the like that it uses. */
@@ -37,11 +45,12 @@ public class DriverSlot {
 
     private volatile Supply.@Nullable Binding binding;
 
-    /** The provider's own endpoint, which {@code driver} leads to through the hooks. */
-    private @Nullable EndpointDriver bare;
-
-    private List<Hook> hooks = List.of();
     private @Nullable EndpointDriver driver;
+
+    /** The driver, or the hooks before it. */
+    private @Nullable PostingDriver posts;
+
+    private @Nullable HookStack hooks;
     private String closure = "";
 
     DriverSlot(DomainHandle domain, Supply.@Nullable Binding binding, EndpointDriver driver, List<Object> resources) {
@@ -49,7 +58,7 @@ public class DriverSlot {
         this.binding = binding;
         this.driver = driver;
         this.resources = resources;
-        bare = driver;
+        posts = driver;
         gate = domain.gate();
         address = driver.address();
     }
@@ -63,15 +72,40 @@ public class DriverSlot {
         gate.visit(() -> cutLoose(new FabricException(ErrorCode.CANCELLED, "the endpoint is closed")));
     }
 
+    public final long number() {
+        return number;
+    }
+
     /** Takes on the hooks that it should have now, between two calls. */
     public final void rehook() {
-        gate.visit(() -> putOn(domain.supply().hooks()));
+        gate.visit(this::putOnHooks);
+    }
+
+    public final EndpointInfo describe() {
+        List<Supply.Part> stack = new ArrayList<>();
+        List<String> faults = new ArrayList<>();
+        gate.visit(() -> {
+            if (hooks != null) {
+                hooks.outermostFirst().forEach(stack::add);
+                faults.addAll(hooks.faults());
+            }
+        });
+        stack.addAll(parts());
+        Role role = this instanceof Endpoint
+                ? Role.ENDPOINT
+                : this instanceof PassiveEndpoint ? Role.PASSIVE_ENDPOINT : Role.SHARED_RECEIVE_CONTEXT;
+        return new EndpointInfo(
+                number,
+                role,
+                address,
+                domain.offer(),
+                stack.stream().map(Supply.Part::info).toList(),
+                faults);
     }
 
     /** Whether it is open, and runs on the provider or layer with this number. */
     public final boolean runsOn(long part) {
-        Supply.Binding current = binding;
-        return current != null && current.parts().contains(part);
+        return parts().stream().anyMatch(each -> each.id() == part);
     }
 
     /** Moves injected messages on, and returns whether closing would lose nothing. */
@@ -117,21 +151,31 @@ public class DriverSlot {
         return current;
     }
 
-    /** Called inside the gate. A hook that cannot attach is left out. */
-    final void putOn(List<Hook> innermostFirst) {
-        EndpointDriver outermost = bare;
-        if (outermost == null || innermostFirst.equals(hooks) || !(this instanceof Endpoint)) {
-            return;
-        }
-        for (Hook hook : innermostFirst) {
-            try {
-                outermost = requireNonNull(hook.attach(outermost, domain.offer()));
-            } catch (RuntimeException | LinkageError e) {
-                LOG.log(Level.WARNING, "the hook {0} cannot attach to {1}: {2}", hook.name(), address, e.toString());
+    /** Called inside the gate. */
+    final PostingDriver posts() {
+        PostingDriver current = posts;
+        return current != null ? current : driver();
+    }
+
+    /** Called once, before it is enlisted. */
+    final void welcomeHooks(AddressTable addresses, Attachments attachments) {
+        hooks = new HookStack(this, addresses, List.of(attachments.sendSink, attachments.receiveSink));
+    }
+
+    /** Called inside the gate. */
+    final void putOnHooks() {
+        try {
+            if (driver != null && hooks != null) {
+                hooks.change(domain.supply().hooks(number, domain.offer()));
             }
+        } catch (FabricException e) {
+            LOG.log(Level.WARNING, "the hooks of {0} stay as they are: {1}", address, e.getMessage());
         }
-        hooks = innermostFirst;
-        driver = outermost;
+    }
+
+    /** Called inside the gate when the hooks have changed. */
+    final void reroute() {
+        posts = driver == null ? null : requireNonNull(hooks).before(driver);
     }
 
     /** Makes progress until the injected messages have left, or the linger time since {@code start} has passed. */
@@ -149,10 +193,12 @@ public class DriverSlot {
         if (last == null) {
             return;
         }
+        if (hooks != null) {
+            hooks.closing(cause);
+        }
         driver = null;
-        bare = null;
+        posts = null;
         binding = null;
-        hooks = List.of();
         closure = cause.getMessage();
         domain.forget(this);
         try {
@@ -163,8 +209,16 @@ public class DriverSlot {
                     "the endpoint " + address + " did not close cleanly",
                     new FabricException(ErrorCode.IO, e.toString(), e));
         }
+        if (hooks != null) {
+            hooks.closed();
+        }
         ended(cause);
         domain.scheduler().purgeChannels();
+    }
+
+    private List<Supply.Part> parts() {
+        Supply.Binding current = binding;
+        return current == null ? List.of() : current.parts();
     }
 
     /** Polls for a program that has no reason to, and returns whether injected messages are still here. */

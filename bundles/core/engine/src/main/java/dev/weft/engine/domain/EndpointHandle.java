@@ -14,6 +14,7 @@ import dev.weft.api.Flags;
 import dev.weft.api.Limit;
 import dev.weft.api.Subscription;
 import dev.weft.spi.EndpointDriver;
+import dev.weft.spi.PostingDriver;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -246,8 +247,8 @@ final class EndpointHandle extends MessagingHandle implements Endpoint {
         long usedData = (flags & Flags.DATA) != 0 ? data : 0;
         gate.enter();
         try {
-            EndpointDriver current = driver();
-            return sends.hasRoom()
+            PostingDriver current = posts();
+            return hasRoom(sends)
                     && current.access(buffer, offset, length, peer, address, key, usedData, flags, context);
         } finally {
             gate.exit();
@@ -285,8 +286,8 @@ final class EndpointHandle extends MessagingHandle implements Endpoint {
         }
         gate.enter();
         try {
-            EndpointDriver current = driver();
-            return sends.hasRoom()
+            PostingDriver current = posts();
+            return hasRoom(sends)
                     && current.atomic(
                             operation,
                             type,

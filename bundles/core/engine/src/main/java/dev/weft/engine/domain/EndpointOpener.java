@@ -18,11 +18,11 @@ import dev.weft.api.SharedReceiveContext;
 import dev.weft.api.SharedTransmitContext;
 import dev.weft.engine.SharedReceives;
 import dev.weft.engine.SharedTransmits;
+import dev.weft.spi.AddressTable;
 import dev.weft.spi.ConnectionObserver;
 import dev.weft.spi.EndpointContext;
 import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.EndpointSource;
-import dev.weft.spi.Hook;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -86,7 +86,8 @@ final class EndpointOpener {
             Attachments attachments = new Attachments(domain, options);
             SharedReceives driver = new SharedReceives(attachments.context(attachments.addressVector()));
             // It belongs to the engine, and so is bound to no version of the provider.
-            ReceivingHandle slot = domain.enlist(new ReceivingHandle(domain, null, driver, attachments), List.of());
+            ReceivingHandle slot = enlist(
+                    new ReceivingHandle(domain, null, driver, attachments), attachments.addressVector(), attachments);
             return new SharedContexts.Receive(slot, driver, attachments.addressVector());
         }));
     }
@@ -95,8 +96,7 @@ final class EndpointOpener {
         requireConnected(true);
         return inGate(() -> {
             domain.checkOwns(events, "event queue");
-            return domain.enlist(
-                    Listening.open(domain, domain.supply().bind(offer), (EventQueueHandle) events), List.of());
+            return domain.enlist(Listening.open(domain, domain.supply().bind(offer), (EventQueueHandle) events));
         });
     }
 
@@ -134,9 +134,11 @@ final class EndpointOpener {
             Supply.Binding binding,
             BiFunction<EndpointSource, EndpointContext, EndpointDriver> opener) {
         Attachments attachments = new Attachments(domain, options);
-        List<Hook> hooks = domain.supply().hooks();
         EndpointDriver driver = opener.apply(binding.source(), attachments.context(attachments.addressVector()));
-        return domain.enlist(new EndpointHandle(domain, binding, driver, attachments, null), hooks);
+        return enlist(
+                new EndpointHandle(domain, binding, driver, attachments, null),
+                attachments.addressVector(),
+                attachments);
     }
 
     private Endpoint openConnected(
@@ -149,12 +151,16 @@ final class EndpointOpener {
             throw new IllegalArgumentException(
                     "a connected endpoint needs EndpointOptions.events, and has no address vector");
         }
-        List<Hook> hooks = domain.supply().hooks();
         ConnectionEvents events = new ConnectionEvents(attachments.events, peer);
         EndpointHandle endpoint = new EndpointHandle(
                 domain, binding, opener.apply(attachments.context(events), events), attachments, events);
         events.belongTo(endpoint);
-        return domain.enlist(endpoint, hooks);
+        return enlist(endpoint, events, attachments);
+    }
+
+    private <T extends DriverSlot> T enlist(T endpoint, AddressTable addresses, Attachments attachments) {
+        endpoint.welcomeHooks(addresses, attachments);
+        return domain.enlist(endpoint);
     }
 
     private <T> T inGate(Supplier<T> opening) {

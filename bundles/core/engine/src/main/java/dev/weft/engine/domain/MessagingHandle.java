@@ -5,6 +5,7 @@ import dev.weft.api.Flags;
 import dev.weft.api.Limit;
 import dev.weft.api.TransmitContext;
 import dev.weft.spi.EndpointDriver;
+import dev.weft.spi.PostingDriver;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -59,8 +60,8 @@ class MessagingHandle extends ReceivingHandle implements TransmitContext {
         long usedData = (flags & Flags.DATA) != 0 ? data : 0;
         gate.enter();
         try {
-            EndpointDriver current = driver();
-            return sends.hasRoom() && current.send(buffer, offset, length, peer, usedTag, usedData, flags, context);
+            PostingDriver current = posts();
+            return hasRoom(sends) && current.send(buffer, offset, length, peer, usedTag, usedData, flags, context);
         } finally {
             gate.exit();
         }

@@ -1,10 +1,14 @@
 package dev.weft.engine.domain;
 
+import dev.weft.api.AddressVector;
 import dev.weft.api.BufferList;
 import dev.weft.api.Flags;
 import dev.weft.api.Limit;
 import dev.weft.api.ReceiveContext;
+import dev.weft.spi.CompletionSink;
 import dev.weft.spi.EndpointDriver;
+import dev.weft.spi.Incident;
+import dev.weft.spi.PostingDriver;
 import dev.weft.spi.ViewCache;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -19,6 +23,7 @@ class ReceivingHandle extends DriverSlot implements ReceiveContext {
     final boolean sharesBuffers;
 
     private final CompletionQueueHandle receives;
+    private final CompletionSink incidents;
     private final ViewCache<ByteBuffer, MemorySegment> views =
             new ViewCache<>(buffer -> MemorySegment.ofBuffer(buffer.duplicate().clear()));
 
@@ -28,6 +33,7 @@ class ReceivingHandle extends DriverSlot implements ReceiveContext {
         rules = new CallRules(domain.offer(), attachments);
         sharesBuffers = !DomainHandle.isSingleThreaded(domain.offer());
         receives = attachments.receives;
+        incidents = attachments.receiveSink;
     }
 
     @Override
@@ -69,7 +75,16 @@ class ReceivingHandle extends DriverSlot implements ReceiveContext {
 
     @Override
     public final boolean cancel(long context) {
-        return gate.call(() -> driver().cancel(context));
+        return gate.call(() -> posts().cancel(context));
+    }
+
+    /** Called inside the gate. */
+    final boolean hasRoom(CompletionQueueHandle queue) {
+        if (queue.hasRoom()) {
+            return true;
+        }
+        incidents.notice(Incident.QUEUE_FULL, AddressVector.UNKNOWN, 1);
+        return false;
     }
 
     final MemorySegment segmentOf(ByteBuffer buffer) {
@@ -87,12 +102,12 @@ class ReceivingHandle extends DriverSlot implements ReceiveContext {
         boolean tagged = (flags & Flags.TAGGED) != 0;
         gate.enter();
         try {
-            EndpointDriver current = driver();
+            PostingDriver current = posts();
             if ((flags & Flags.PEEK) != 0) {
                 domain.scheduler().poll();
             }
             long room = (flags & Flags.DISCARD) != 0 ? 0 : length;
-            return receives.hasRoom()
+            return hasRoom(receives)
                     && current.receive(
                             buffer, offset, room, source, tagged ? tag : 0, tagged ? ignore : 0, flags, context);
         } finally {

@@ -1,11 +1,12 @@
 package dev.weft.engine.domain;
 
 import dev.weft.api.Offer;
+import dev.weft.api.ProviderInfo;
 import dev.weft.spi.EndpointSource;
 import dev.weft.spi.Hook;
 import dev.weft.spi.Settings;
 import java.util.List;
-import java.util.Set;
+import java.util.SequencedMap;
 
 /** What the registry supplies to the handles of one fabric. The answers change as bundles come and go. */
 public interface Supply {
@@ -16,11 +17,14 @@ public interface Supply {
      */
     Binding bind(Offer offer);
 
-    /** The hooks for an endpoint, the innermost first. */
-    List<Hook> hooks();
+    /** The hooks for the endpoint with this number, the innermost first. It too is called inside a gate. */
+    SequencedMap<Part, Hook> hooks(long endpoint, Offer offer);
 
     Settings settings();
 
-    /** The provider of an endpoint with the layers on it, and the numbers by which the registry knows them. */
-    record Binding(EndpointSource source, Set<Long> parts) {}
+    /** A provider, layer or hook, with the number by which the registry knows it. */
+    record Part(long id, ProviderInfo info) {}
+
+    /** The provider of an endpoint with the layers on it, the topmost first. */
+    record Binding(EndpointSource source, List<Part> parts) {}
 }

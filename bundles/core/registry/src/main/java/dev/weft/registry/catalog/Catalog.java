@@ -2,6 +2,7 @@ package dev.weft.registry.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weft.api.ProviderKind;
 import dev.weft.api.Spelling;
 import java.util.Collection;
 import java.util.Comparator;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The installed providers in their preferred order, and which version of each counts. */
 public final class Catalog {
-    private static final String HOOK_PREFIX = Registration.UTILITY_PREFIX + "hook_";
+    static final String HOOK_PREFIX = Registration.UTILITY_PREFIX + "hook_";
 
     private final List<Registration> all;
     private final Map<String, Registration> chosen = new LinkedHashMap<>();
@@ -57,6 +58,11 @@ public final class Catalog {
         return named(HOOK_PREFIX + name).or(() -> named(name));
     }
 
+    /** The versions that count. */
+    public Collection<Registration> chosen() {
+        return chosen.values();
+    }
+
     /** Why discovery does not use this one, or null if it does. */
     public @Nullable String hiddenBecause(Registration provider, ProviderFilter filter) {
         if (provider.refusal() != null) {
@@ -71,6 +77,15 @@ public final class Catalog {
             return "hidden by version " + winner.version() + (byVersion ? "" : ", which was found first");
         }
         return filter.admits(provider) ? null : filter.verdict();
+    }
+
+    /** The same for a hook, by short names. */
+    public String absenceOfHook(String name) {
+        List<String> hooks = chosen().stream()
+                .filter(each -> each.kind() == ProviderKind.HOOK)
+                .map(each -> HookRules.shortName(each.name()))
+                .toList();
+        return "no hook has this name" + Spelling.suggestion(name, hooks) + ", installed are " + hooks;
     }
 
     /** Says that no provider has a name, and which ones there are. */

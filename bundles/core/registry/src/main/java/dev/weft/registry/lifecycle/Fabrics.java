@@ -45,7 +45,11 @@ public final class Fabrics {
 
     /** Brings the hooks of every endpoint up to date. */
     public void rehook() {
-        open.forEach(fabric -> fabric.endpoints().forEach(DriverSlot::rehook));
+        endpoints().forEach(DriverSlot::rehook);
+    }
+
+    public List<DriverSlot> endpoints() {
+        return open.stream().flatMap(fabric -> fabric.endpoints().stream()).toList();
     }
 
     boolean anyUses(String name) {
