@@ -85,7 +85,7 @@ final class Request {
     int read(Slab bytes, int start, int size) {
         type = Wire.type(bytes, start);
         flags = Wire.flags(bytes, start);
-        rangeCount = 1;
+        rangeCount = has(Wire.INLINE) ? 1 : 0;
         checkFits(size);
         int at = start + Wire.BASE_SIZE;
         tag = has(Wire.HAS_TAG) ? bytes.get(at) : 0;
