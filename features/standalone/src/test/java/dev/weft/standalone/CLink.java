@@ -40,7 +40,8 @@ final class CLink implements AutoCloseable {
     enum Stack {
         TCP_MSG("tcp"),
         TCP_RDM("tcp", Capability.TAGGED),
-        RXM("tcp;ofi_rxm", Capability.TAGGED, Capability.ATOMIC);
+        RXM("tcp;ofi_rxm", Capability.TAGGED, Capability.ATOMIC),
+        RXD("udp;ofi_rxd", Capability.TAGGED, Capability.ATOMIC);
 
         final String provider;
         final boolean tagged;
@@ -53,7 +54,7 @@ final class CLink implements AutoCloseable {
         }
     }
 
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final byte[] NO_DATA = {};
 
     final CPeer c;

@@ -68,7 +68,7 @@ final class CPeer implements AutoCloseable {
         }
         process = new Child(command);
         // Nothing interrupts a read from a pipe, so a test that waits in vain is ended from the other end.
-        CompletableFuture.delayedExecutor(40, TimeUnit.SECONDS).execute(process.handle()::destroyForcibly);
+        CompletableFuture.delayedExecutor(20, TimeUnit.SECONDS).execute(process.handle()::destroyForcibly);
         long[] first = numbers(process.readLine(), "");
         Files.delete(file);
         address = new Address("fi_sockaddr_in://127.0.0.1:" + first[0]);

@@ -11,6 +11,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,8 +31,11 @@ class LibfabricAtomicsIT {
     private static final int TARGET = 192;
     private static final int END = 256;
 
-    static Stream<Arguments> stacks() {
-        return CLink.rows(stack -> stack.atomic);
+    /** The rxd of 1.17 can complete a fetch without its results, also against itself. */
+    static Stream<Arguments> stacks() throws InterruptedException {
+        List<Object> faulty = CLibrary.SYSTEM.isOld() ? List.of(CLibrary.SYSTEM, CLink.Stack.RXD) : List.of();
+        return CLink.rows(stack -> stack.atomic)
+                .filter(row -> !List.of(row.get()).equals(faulty));
     }
 
     @ParameterizedTest

@@ -48,6 +48,9 @@ class PingpongIT {
             CURRENT, tcp;ofi_rxm, rdm, -m tagged -S all -I 2, 46, both
             SYSTEM,  tcp;ofi_rxm, rdm, -m tagged, 6, server
             CURRENT, udp, dgram, -m msg,      3, both
+            CURRENT, udp;ofi_rxd, rdm, -m msg, 6, both
+            CURRENT, udp;ofi_rxd, rdm, -m tagged -I 3, 6, both
+            SYSTEM,  udp;ofi_rxd, rdm, -m tagged -I 3, 6, client
             SYSTEM,  tcp, rdm, -m tagged,     6, server
             SYSTEM,  udp, dgram, -S all,     21, client
             """)
