@@ -12,6 +12,9 @@ public interface Site {
     /** Its {@link EndpointInfo#number}. */
     long number();
 
+    /** A number that it shares with the other endpoints of its domain, and with no others. */
+    long domain();
+
     Address address();
 
     Offer offer();

@@ -37,6 +37,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -44,6 +45,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The domain that a program holds: the owner of a gate, a scheduler, and the handles that were opened from it. */
 final class DomainHandle implements Domain {
+    private static final AtomicLong NUMBERS = new AtomicLong();
+
+    final long number = NUMBERS.incrementAndGet();
+
     private final Supply supply;
     private final Consumer<DomainHandle> onClose;
     private final Offer offer;

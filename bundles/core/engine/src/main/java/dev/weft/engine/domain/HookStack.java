@@ -98,6 +98,11 @@ final class HookStack implements Site {
     }
 
     @Override
+    public long domain() {
+        return slot.domain.number;
+    }
+
+    @Override
     public Address address() {
         return slot.address();
     }
