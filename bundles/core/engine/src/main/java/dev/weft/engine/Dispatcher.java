@@ -7,9 +7,8 @@ import dev.weft.api.Flags;
 import dev.weft.spi.Activity;
 import dev.weft.spi.Scheduler;
 import java.util.ArrayDeque;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ final class Dispatcher implements Activity {
     private final Function<Peer, Route> router;
     private final ArrayDeque<Peer> corked = new ArrayDeque<>();
     private final ArrayDeque<Peer> unfenced = new ArrayDeque<>();
-    private final Set<Peer> fenced = new LinkedHashSet<>();
+    private final List<Peer> fenced = new ArrayList<>();
 
     /** Only while it is needed, since a second activity costs every poll. */
     private boolean attached;
@@ -46,7 +45,7 @@ final class Dispatcher implements Activity {
     /** The route for an operation with these flags, or null if it must be {@linkplain #hold held}. */
     @Nullable
     Route begin(Peer peer, long flags) {
-        if (peer.fenced != null || ((flags & Flags.FENCE) != 0 && peer.outstanding > 0)) {
+        if (!peer.fenced.isEmpty() || ((flags & Flags.FENCE) != 0 && peer.outstanding > 0)) {
             return null;
         }
         Route route = routeTo(peer);
@@ -70,28 +69,25 @@ final class Dispatcher implements Activity {
 
     void hold(Operation operation) {
         Peer peer = operation.peer();
-        if (peer.fenced == null) {
-            peer.fenced = new ArrayDeque<>();
+        peer.fenced.add(operation);
+        if (peer.fenced.size() == 1) {
             fenced.add(peer);
             settle(peer);
             attach();
         }
-        peer.fenced.add(operation);
     }
 
     /** The transport is still inside its own call, so what this frees starts at the next progress. */
     void ended(Peer peer) {
-        if (peer.fenced != null && peer.outstanding == peer.fenced.size()) {
+        if (!peer.fenced.isEmpty() && peer.outstanding == peer.fenced.size()) {
             unfenced.add(peer);
             scheduler.requestProgress();
         }
     }
 
     void cancel(Peer peer, FabricException cause) {
-        ArrayDeque<Operation> held = peer.fenced;
-        if (held != null) {
-            unfence(peer);
-            held.forEach(operation -> operation.fail(cause));
+        while (!peer.fenced.isEmpty()) {
+            takeHeld(peer).fail(cause);
         }
     }
 
@@ -133,20 +129,19 @@ final class Dispatcher implements Activity {
 
     private void release(Peer peer) {
         ArrayDeque<Operation> held = peer.fenced;
-        while (held != null
-                && !held.isEmpty()
+        while (!held.isEmpty()
                 && (peer.outstanding == held.size() || (held.getFirst().posted() & Flags.FENCE) == 0)) {
-            routeTo(peer).send(held.removeFirst());
-        }
-        if (held != null && held.isEmpty()) {
-            unfence(peer);
+            routeTo(peer).send(takeHeld(peer));
         }
     }
 
-    private void unfence(Peer peer) {
-        peer.fenced = null;
-        fenced.remove(peer);
-        settle(peer);
+    private Operation takeHeld(Peer peer) {
+        Operation first = peer.fenced.removeFirst();
+        if (peer.fenced.isEmpty()) {
+            fenced.remove(peer);
+            settle(peer);
+        }
+        return first;
     }
 
     private static void uncork(Peer peer) {
@@ -157,7 +152,7 @@ final class Dispatcher implements Activity {
     }
 
     private static void settle(Peer peer) {
-        peer.route = peer.corked == null && peer.fenced == null ? peer.carrier : null;
+        peer.route = peer.corked == null && peer.fenced.isEmpty() ? peer.carrier : null;
     }
 
     private void attach() {

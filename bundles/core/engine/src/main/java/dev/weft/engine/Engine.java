@@ -11,6 +11,7 @@ import dev.weft.spi.EndpointContext;
 import dev.weft.spi.EndpointDriver;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** An endpoint of any type over a transport. {@link EngineAttributes} says what it can do. */
@@ -19,24 +20,28 @@ public final class Engine implements EndpointDriver {
     private final Dispatcher dispatcher;
     private final Sender sender;
     private final Matcher matcher;
-    private final boolean ownsMatcher;
+    private final @Nullable SharedReceives shared;
     private final Receiver receiver;
     private final Backlog backlog;
     private final Runnable resume = this::resume;
+    private final LongConsumer watch = this::watch;
     private final Transport transport;
 
     /** Opens the transport with {@code opener}, which is given the sink to deliver to. */
     public Engine(EndpointContext context, Function<Sink, Transport> opener) {
-        SharedReceives shared = (SharedReceives) context.sharing().receive();
+        shared = (SharedReceives) context.sharing().receive();
         peers = new Peers(context.addresses(), shared == null ? null : shared.peers);
         dispatcher = new Dispatcher(context.scheduler(), this::routeTo);
         sender = new Sender(context, dispatcher);
-        ownsMatcher = shared == null;
+
         matcher = shared == null ? new Matcher(context) : shared.matcher;
         backlog = new Backlog(context.scheduler(), context.receives(), resume);
         receiver = new Receiver(context, peers, matcher, new Target(context, backlog::await), dispatcher);
         transport = opener.apply(receiver);
         matcher.feeders().add(resume);
+        if (shared != null) {
+            shared.watchers.add(watch);
+        }
     }
 
     @Override
@@ -86,7 +91,7 @@ public final class Engine implements EndpointDriver {
             long flags,
             long context) {
         Peer target = peers.numbered(peer);
-        Window window = (flags & Flags.DATA) == 0 ? windowOn(target, key) : null;
+        Window window = windowOn(target, key, flags);
         if (window == null || !window.access(buffer, offset, length, address, (flags & Flags.READ) != 0)) {
             return sender.access(target, buffer, offset, length, address, key, data, flags, context);
         }
@@ -111,7 +116,7 @@ public final class Engine implements EndpointDriver {
             long flags,
             long context) {
         Peer target = peers.numbered(peer);
-        Window window = windowOn(target, key);
+        Window window = windowOn(target, key, flags);
         if (window == null
                 || !window.atomic(
                         operation,
@@ -187,20 +192,28 @@ public final class Engine implements EndpointDriver {
         try {
             transport.close(cause);
         } finally {
-            if (ownsMatcher) {
+            if (shared == null) {
                 matcher.exhaust(cause);
+            } else {
+                shared.watchers.remove(watch);
             }
         }
     }
 
-    /** With nothing earlier outstanding, an access that ends within its call can overtake nothing. */
-    private static @Nullable Window windowOn(Peer peer, long key) {
+    /** With nothing earlier outstanding, an access that ends within its call overtakes only messages that have completed. */
+    private static @Nullable Window windowOn(Peer peer, long key, long flags) {
         Route route = peer.route;
-        return route == null || peer.outstanding != 0 ? null : route.enter(key);
+        return route == null || peer.outstanding != 0 || (flags & (Flags.DATA | Flags.FENCE)) != 0
+                ? null
+                : route.enter(key);
     }
 
     private void resume() {
         transport.resume();
+    }
+
+    private void watch(long peer) {
+        dispatcher.routeTo(peers.numbered(peer));
     }
 
     private Route routeTo(Peer peer) {

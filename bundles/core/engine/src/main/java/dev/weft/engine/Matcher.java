@@ -37,6 +37,7 @@ final class Matcher {
 
     private final AddressTable addresses;
     private final HeldMessages held;
+    private final Backlog backlog;
     private final long leastSpace;
     private final Map<Long, HeldMessage> claimed = new HashMap<>();
 
@@ -61,6 +62,7 @@ final class Matcher {
         leastSpace = Math.max(1, context.leastMultiReceiveSpace());
         posted = new PostedReceives(limits.receives(), id -> new Receive(id, this));
         held = new HeldMessages(limits.unexpectedBytes(), this::onRoom);
+        backlog = new Backlog(context.scheduler(), completions, () -> feeders.forEach(Runnable::run));
     }
 
     static long reportedFlags(Receive receive, int messageFlags) {
@@ -105,6 +107,7 @@ final class Matcher {
     /** Ends the receives that wait, and from now on each that no held message matches. */
     void exhaust(FabricException cause) {
         exhausted = cause;
+        backlog.close();
         refusals.clear();
         disturbed = true;
         posted.waiting(_ -> true).forEach(receive -> abandon(receive, null, cause));
@@ -118,15 +121,18 @@ final class Matcher {
     /** The place for a message that {@link PostedReceives#take} has matched, or for one to be held if it has not. */
     @Nullable
     Inbound place(@Nullable Receive match, Peer source, int flags, long tag, long data, long length) {
-        return match != null
-                ? share(match, length).matched(source, flags, tag, data, length)
-                : hold(source, flags, tag, data, length, null);
+        if (match == null) {
+            return hold(source, flags, tag, data, length, null);
+        }
+        return mustWait(match) ? null : share(match, length).matched(source, flags, tag, data, length);
     }
 
     boolean announce(Peer source, int flags, long tag, long data, long length, Announcement announcement) {
         Receive match = posted.take(source, flags, tag);
         if (match == null) {
             return hold(source, flags, tag, data, length, announcement) != null;
+        } else if (mustWait(match)) {
+            return false;
         }
         share(match, length).matched(source, flags, tag, data, length).fetch(announcement);
         return true;
@@ -195,6 +201,15 @@ final class Matcher {
             }
         }
         return await(receive);
+    }
+
+    /** One post of a multi-receive buffer has reserved no room in the queue for its many completions. */
+    private boolean mustWait(Receive match) {
+        boolean full = match.whole != null && !completions.hasRoom();
+        if (full) {
+            backlog.await();
+        }
+        return full;
     }
 
     /** The receive itself or, of a multi-receive buffer that stays posted, the part for a message of this length. */

@@ -32,8 +32,7 @@ public final class Peer {
     Route corked;
 
     /** The operations that wait behind a fence. */
-    @Nullable
-    ArrayDeque<Operation> fenced;
+    final ArrayDeque<Operation> fenced = new ArrayDeque<>(0);
 
     /** The other contexts of its scalable endpoint that have been sent to, by index. */
     @Nullable

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
+import dev.weft.api.CompletionQueue;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -33,6 +35,40 @@ class MatchingTest {
             rig.endpoint.receive(new byte[0], 0, 0, AddressVector.ANY, 0);
             assertThat(wire.resumes).isOne();
             assertThat(wire.sink.deliver(greedy, 0, 0, 0, nothing, 0, 0)).isTrue();
+        }
+    }
+
+    @Test
+    void multiReceiveHoldsItsPeerBackWhileTheQueueIsFull() {
+        try (Rig rig = open(0)) {
+            IntStream.range(0, 2)
+                    .forEach(context -> rig.endpoint.receive(
+                            new byte[1000], 0, 1000, AddressVector.ANY, 0, 0, Flags.MULTI_RECEIVE, context));
+            Peer peer = wire.sink.peer(Wire.ADDRESS);
+            BooleanSupplier deliver = () -> wire.sink.deliver(peer, 0, 0, 0, nothing, 0, 0);
+
+            assertThat(IntStream.range(0, 2 * CompletionQueue.BACKLOG_LIMIT)
+                            .takeWhile(_ -> deliver.getAsBoolean())
+                            .count())
+                    .isEqualTo(CompletionQueue.BACKLOG_LIMIT);
+            rig.poll();
+            rig.poll();
+            assertThat(wire.resumes).isOne();
+            assertThat(deliver.getAsBoolean()).isTrue();
+        }
+    }
+
+    @Test
+    void fenceWhoseRouteFailsAsItIsReleasedEndsEachOperationOnce() {
+        try (Rig rig = open(10_000)) {
+            long self = rig.peers.insert(Wire.ADDRESS);
+            IntStream.range(0, 4)
+                    .forEach(context ->
+                            rig.endpoint.send(new byte[1], 0, 1, self, 0, 0, context == 1 ? Flags.FENCE : 0, context));
+            wire.move(1);
+            wire.failure = new FabricException(ErrorCode.PEER_UNREACHABLE, "cut");
+
+            assertThat(rig.poll()).extracting(Rig.Ended::context).containsExactly(0L, 1L, 2L, 3L);
         }
     }
 

@@ -13,6 +13,9 @@ final class Wire implements Transport {
     final Sink sink;
     int resumes;
 
+    /** Once set, a send fails with it and loses the peer. */
+    FabricException failure;
+
     private final ArrayDeque<Outbound> outgoing = new ArrayDeque<>();
     private Inbound incoming;
 
@@ -44,7 +47,14 @@ final class Wire implements Transport {
 
     @Override
     public Route routeTo(Peer peer) {
-        return outgoing::add;
+        return message -> {
+            if (failure == null) {
+                outgoing.add(message);
+            } else {
+                message.fail(failure);
+                sink.lost(peer, failure);
+            }
+        };
     }
 
     @Override

@@ -68,6 +68,16 @@ final class Doorbell implements AutoCloseable {
         }
     }
 
+    /** Whether the other side is still there. It rings, since reading would swallow a ring that is meant for this side. */
+    boolean isHeard() {
+        try {
+            socket.write(bytes.clear().limit(1));
+            return true;
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
     @Override
     public void close() {
         watch.cancel();
@@ -76,10 +86,6 @@ final class Doorbell implements AutoCloseable {
 
     private void ring() {
         file.setRelease(otherWord, 0);
-        try {
-            socket.write(bytes.clear().limit(1));
-        } catch (IOException _) {
-            // The other side has gone, which answer() reports.
-        }
+        isHeard(); // if not, answer() reports it
     }
 }

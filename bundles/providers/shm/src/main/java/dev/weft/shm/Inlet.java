@@ -112,11 +112,13 @@ final class Inlet {
         boolean finished = violation != null || !stalled;
         if (finished) {
             close(cause);
-            station.directory().sweep(ShmProvider.ownerOf(peer.address()));
         } else {
             bulk.close(cause);
         }
-        sink.lost(peer, cause);
+        // The sender may have been one context of a peer that lives on. If that dies later, the outlet to it tells.
+        if (station.directory().sweep(ShmProvider.ownerOf(peer.address())) || violation != null) {
+            sink.lost(peer, cause);
+        }
         return finished;
     }
 

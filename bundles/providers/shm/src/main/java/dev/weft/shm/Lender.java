@@ -49,16 +49,14 @@ final class Lender {
         this.doorbell = doorbell;
     }
 
-    /** Does nothing for other memory, or if there is no room to say so now. */
+    /** Does nothing for other memory, if the most are lent, or if there is no room to say so now. */
     void lend(@Nullable Region region) {
-        MemorySegment memory = region == null ? null : Buffers.asNative(region.buffer());
+        MemorySegment memory = region == null || lent.size() == MOST_LENT ? null : Buffers.asNative(region.buffer());
         SharedBlocks.Block block = memory == null ? null : blocks.find(memory);
         if (region == null || memory == null || block == null || lent.contains(region)) {
             return;
         }
-        if (lent.size() == MOST_LENT) {
-            revoke();
-        }
+
         int payload = answers.claim(Frame.LEASE_LENGTH);
         if (payload != RingWriter.FULL) {
             Location.write(file, payload, memory, region.offset(), block);
@@ -82,7 +80,7 @@ final class Lender {
         VarHandle.fullFence();
         long start = System.nanoTime();
         long visit = file.getAcquire(PairFile.ENTERED);
-        while (Leases.isInside(visit) && file.getAcquire(PairFile.ENTERED) == visit && doorbell.answer()) {
+        while (Leases.isInside(visit) && file.getAcquire(PairFile.ENTERED) == visit && doorbell.isHeard()) {
             if (System.nanoTime() - start > PATIENCE.toNanos()) {
                 LOG.log(
                         Level.WARNING,

@@ -83,6 +83,35 @@ final class ContextScenarios extends Scenarios {
                 .hasMessageContaining("1 to " + most);
     }
 
+    @Scenario(needs = Capability.NAMED_RECEIVE_CONTEXT)
+    void peerLivesOnWhenOneOfItsContextsCloses() {
+        EndpointOptions options = sender.options().build();
+        ScalableEndpoint scalable = sender.domain().openScalableEndpoint(List.of(options, options));
+        long peer = receiver.peers().insert(scalable.address());
+        IntStream.range(0, 3).forEach(context -> receiver.endpoint().receive(new byte[1], 0, 1, peer, context));
+
+        for (int index : new int[] {1, 0}) {
+            scalable.context(index).inject(new byte[1], 0, 1, sender.peer(receiver));
+            lab.next(receiver).succeeded();
+            scalable.context(index).close();
+            lab.glance();
+        }
+        assertThat(lab.next(receiver).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
+    }
+
+    @Scenario(sharing = true)
+    void sharedReceiveThatNamesAPeerEndsWithThatPeer() {
+        Node owner = lab.node(ContextScenarios::sharing);
+        SharedReceiveContext shared =
+                owner.domain().openSharedReceiveContext(owner.options().build());
+        owner.reopen(options -> options.sharing(shared));
+        shared.receive(new byte[1], 0, 1, owner.peer(sender), 1);
+        lab.glance();
+
+        sender.endpoint().close();
+        assertThat(lab.next(owner).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
+    }
+
     @Scenario(sharing = true)
     void sharedReceivesTakeMessagesFromEveryEndpointAndOutliveThem() {
         Node owner = lab.node(ContextScenarios::sharing);

@@ -7,8 +7,10 @@ import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
 import dev.weft.api.MemoryRegion;
+import dev.weft.api.RegionOptions;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 
 /** Operations that wait for all earlier ones to their peer. */
@@ -69,6 +71,24 @@ final class FenceScenarios extends OneSidedScenarios {
                     .containsExactly(0L, 1L, 2L, 3L);
             assertSame(MemorySegment.ofArray(copy), first);
         }
+    }
+
+    @Scenario(needs = Capability.RMA)
+    void fencedWriteFollowsAMessageThatHasLeft() {
+        Node stalled = stalledPeer();
+        MemoryRegion region = stalled.domain().register(Backing.DOMAIN.allocate(stalled, 8), RegionOptions.READ_WRITE);
+        IntConsumer write = flags ->
+                sender.endpoint().write(new byte[] {1}, 0, 1, sender.peer(stalled), 0, region.key(), 0, flags, 0);
+        for (int warmUp = 0; warmUp < 3; warmUp++) {
+            write.accept(Flags.NONE);
+            pollWith(stalled, () -> sender.done().poll() != null);
+        }
+
+        stalled.endpoint().receive(region.segment(), 0, 1, ANY, 0);
+        sender.sendUntagged(new byte[] {2}, stalled, Flags.INJECT, 0);
+        write.accept(Flags.FENCE);
+        pollWith(stalled, () -> !sender.done().isEmpty() && !stalled.done().isEmpty());
+        assertThat(firstWord(region.segment())).isEqualTo(1);
     }
 
     @Scenario(except = EndpointType.DATAGRAM)

@@ -66,11 +66,12 @@ public record SharedDirectory(Path path) {
         });
     }
 
-    /** Removes what this owner left, if it is dead. */
-    public void sweep(long owner) {
+    /** Removes what this owner left if it is dead, and returns whether it has died or closed. */
+    public boolean sweep(long owner) {
         if (refuses(owner)) {
             remove(owner);
         }
+        return !Files.exists(socket(owner));
     }
 
     /** Removes an owner's entries, the socket last so that an interrupted removal is finished by a sweep. */
