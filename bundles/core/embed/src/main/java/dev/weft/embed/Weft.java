@@ -10,6 +10,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -44,9 +45,13 @@ public final class Weft implements Installer, AutoCloseable {
     private static final String FILE_INSTALL = "org.apache.felix.fileinstall";
 
     private final Storage storage = new Storage();
-    private final Framework framework = new FrameworkFactory().newFramework(configuration(storage.path()));
+    private final Framework framework;
 
-    private Weft() {}
+    private Weft(Map<String, String> properties) {
+        Map<String, String> configuration = new HashMap<>(configuration(storage.path()));
+        configuration.putAll(properties);
+        framework = new FrameworkFactory().newFramework(configuration);
+    }
 
     /** Starts with the {@linkplain #defaultBundles default bundles}. */
     public static Weft start() {
@@ -55,7 +60,12 @@ public final class Weft implements Installer, AutoCloseable {
 
     /** Starts with these bundles, or throws {@link FabricException} if one of them cannot start. */
     public static Weft start(List<Path> bundles) {
-        Weft weft = new Weft();
+        return start(bundles, Map.of());
+    }
+
+    /** The same with more framework properties, which replace Weft's own of the same name. */
+    public static Weft start(List<Path> bundles, Map<String, String> properties) {
+        Weft weft = new Weft(properties);
         try {
             weft.framework.start();
             weft.boot(bundles);
@@ -103,6 +113,11 @@ public final class Weft implements Installer, AutoCloseable {
     @Override
     public void uninstall(String symbolicName) {
         service(Installer.class).uninstall(symbolicName);
+    }
+
+    /** Waits until {@link #close} or a bundle has stopped the framework. */
+    public void awaitStop() throws InterruptedException {
+        framework.waitForStop(0);
     }
 
     /** Stops every bundle, which closes whatever is still open. */
