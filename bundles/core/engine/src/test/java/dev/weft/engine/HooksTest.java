@@ -104,6 +104,14 @@ class HooksTest {
     }
 
     @Test
+    void removedPeerIsShown() {
+        rig.hook(new Spy("in"), new Spy("out"));
+        rig.peers.remove(self);
+
+        assertThat(seen).containsExactly("out forgetting " + self, "in forgetting " + self);
+    }
+
+    @Test
     void heldBackPeerIsNoticed() {
         rig.hook(new Spy("a"));
 
@@ -179,6 +187,11 @@ class HooksTest {
         @Override
         public void noticed(Incident incident, long peer, long amount) {
             see(incident + " " + amount);
+        }
+
+        @Override
+        public void forgetting(long peer) {
+            see("forgetting " + peer);
         }
 
         @Override

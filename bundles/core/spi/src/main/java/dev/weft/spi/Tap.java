@@ -96,6 +96,9 @@ public interface Tap {
     /** The peer may be {@link AddressVector#UNKNOWN}. */
     default void noticed(Incident incident, long peer, long amount) {}
 
+    /** A peer leaves the address vector. What is outstanding with it completes as unknown, and another may get its number. */
+    default void forgetting(long peer) {}
+
     /** The endpoint is about to close. What is outstanding then completes with this cause. */
     default void closing(FabricException cause) {}
 

@@ -60,7 +60,7 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
                 throw new UnsupportedOperationException("no peer can be removed from a shared address vector");
             }
             Address address = plainAddressOf(peer);
-            domain.usersOf(this).forEach(endpoint -> endpoint.driver().forget(peer, disconnects));
+            domain.usersOf(this).forEach(endpoint -> endpoint.forget(peer, disconnects));
             addresses.set((int) peer, null);
             freed.set((int) peer);
             return requireNonNull(numbers.remove(address));

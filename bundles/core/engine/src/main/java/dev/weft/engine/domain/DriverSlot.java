@@ -157,6 +157,14 @@ public class DriverSlot {
         return current != null ? current : driver();
     }
 
+    /** Called inside the gate, while the peer still has its number. */
+    final void forget(long peer, boolean disconnect) {
+        driver().forget(peer, disconnect);
+        if (hooks != null) {
+            hooks.forgetting(peer);
+        }
+    }
+
     /** Called once, before it is enlisted. */
     final void welcomeHooks(AddressTable addresses, Attachments attachments) {
         hooks = new HookStack(this, addresses, List.of(attachments.sendSink, attachments.receiveSink));

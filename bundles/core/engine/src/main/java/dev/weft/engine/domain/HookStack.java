@@ -72,6 +72,12 @@ final class HookStack implements Site {
         return hooked;
     }
 
+    void forgetting(long peer) {
+        if (outermost != null) {
+            outermost.forgetting(peer);
+        }
+    }
+
     void closing(FabricException cause) {
         if (outermost != null) {
             outermost.closing(cause);

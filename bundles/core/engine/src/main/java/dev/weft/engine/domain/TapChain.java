@@ -120,6 +120,18 @@ final class TapChain implements Tap {
     }
 
     @Override
+    public void forgetting(long peer) {
+        try {
+            tap.forgetting(peer);
+        } catch (Throwable e) {
+            fail(e);
+        }
+        if (inner != null) {
+            inner.forgetting(peer);
+        }
+    }
+
+    @Override
     public void closing(FabricException cause) {
         try {
             tap.closing(cause);
