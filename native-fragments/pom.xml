@@ -14,6 +14,7 @@
 
   <modules>
     <module>engine</module>
+    <module>perf</module>
     <module>shm</module>
     <module>udp</module>
   </modules>
