@@ -29,10 +29,22 @@ final class Packets {
     void give(Packet packet) {
         packet.owner = null;
         packet.level = Flags.NONE;
-        if (idleBytes < MOST_IDLE_BYTES) {
+        int size = sizeOf(packet.bytes.length - Header.SIZE);
+        if (idleBytes < MOST_IDLE_BYTES || evictAllBut(size)) {
             idleBytes += packet.bytes.length;
-            bySize.get(sizeOf(packet.bytes.length - Header.SIZE)).addLast(packet);
+            bySize.get(size).addLast(packet);
         }
+    }
+
+    /** Makes room, or a burst of one size would keep every other out for good. Returns whether it could. */
+    private boolean evictAllBut(int kept) {
+        for (int size = bySize.size() - 1; size >= 0; size--) {
+            ArrayDeque<Packet> idle = bySize.get(size);
+            while (size != kept && idleBytes >= MOST_IDLE_BYTES && !idle.isEmpty()) {
+                idleBytes -= idle.removeFirst().bytes.length;
+            }
+        }
+        return idleBytes < MOST_IDLE_BYTES;
     }
 
     private static int sizeOf(int payload) {
