@@ -127,10 +127,11 @@ class TcpConnectionsIT {
         assertThat(done.error()).hasMessageContaining("not RDM");
     }
 
-    @Test
-    void requestToAReliableDatagramEndpointIsRejected() throws InterruptedException {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 8, 24})
+    void requestToAReliableDatagramEndpointIsRejected(int size) throws InterruptedException {
         try (Warnings warnings = new Warnings()) {
-            client.connect(lab.node().endpoint().address(), new byte[24]);
+            client.connect(lab.node().endpoint().address(), new byte[size]);
             assertThat(lab.nextEvent(client, Event.Ended.class).cause().code()).isEqualTo(ErrorCode.REJECTED);
             assertThat(warnings.next()).contains("not RDM");
         }

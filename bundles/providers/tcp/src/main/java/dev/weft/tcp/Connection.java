@@ -67,7 +67,7 @@ final class Connection {
             SocketChannel socket,
             Peer peer,
             ByteOrder order,
-            boolean hasRendezvous,
+            @Nullable RdmTerms terms,
             BiConsumer<Connection, FabricException> onEnd)
             throws IOException {
         this.station = station;
@@ -76,7 +76,9 @@ final class Connection {
         this.onEnd = onEnd;
         scheduler = station.poller.scheduler();
         Sockets.configure(socket);
-        Rendezvous rendezvous = hasRendezvous ? new Rendezvous(peer, station.sink, this::needsAttention) : null;
+        Rendezvous rendezvous = terms != null && terms.rendezvous()
+                ? new Rendezvous(peer, station.sink, terms.weft(), this::needsAttention)
+                : null;
         outbox = new Outbox(this, rendezvous);
         inbox = new Inbox(station, peer, outbox, awaited, rendezvous);
         reader = new FrameReader(socket, order, station.views, inbox);

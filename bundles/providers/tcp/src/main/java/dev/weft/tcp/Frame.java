@@ -44,6 +44,9 @@ final class Frame {
     /** Up to libfabric 1.19, a {@link #MESSAGE} with this flag stands for a {@link #TAGGED} one. */
     private static final int HAS_TAG = 0x80;
 
+    /** Only between two of Weft's endpoints: a {@link #READY_TO_SEND} whose tag means nothing. */
+    private static final int UNTAGGED = 0x4000;
+
     // Sets of operations, with a bit for each.
     private static final int WITH_DATA = 1 << MESSAGE | 1 << TAGGED | 1 << WRITE | 1 << READY_TO_SEND;
     private static final int WITH_TAG = 1 << TAGGED | 1 << READY_TO_SEND;
@@ -81,14 +84,15 @@ final class Frame {
         payloadLength = frameLength - headerLength;
         wantsAcknowledgement = (wireFlags & (ACKNOWLEDGE | COMMIT)) != 0;
         boolean hasData = isIn(WITH_DATA, operation) && (wireFlags & HAS_DATA) != 0;
-        flags = (isIn(WITH_TAG, operation) ? Flags.TAGGED : 0) | (hasData ? Flags.DATA : 0);
+        boolean tagged = operation == TAGGED || (operation == READY_TO_SEND && (wireFlags & UNTAGGED) == 0);
+        flags = (tagged ? Flags.TAGGED : 0) | (hasData ? Flags.DATA : 0);
         check(bytes.get(at), hasData, segments, frameLength);
         if (end - at < headerLength) {
             return false;
         }
         int next = at + BASE + (hasData ? Long.BYTES : 0);
         data = hasData ? bytes.getLong(at + BASE) : 0;
-        tag = isIn(WITH_TAG, operation) ? bytes.getLong(next) : 0;
+        tag = tagged ? bytes.getLong(next) : 0;
         announcedLength = operation == READY_TO_SEND ? bytes.getLong(next + Long.BYTES) : 0;
         if (announcedLength < 0) {
             throw new ProtocolException("it announces a message of " + announcedLength + " bytes");
@@ -116,6 +120,9 @@ final class Frame {
     static void write(ByteBuffer bytes, int operation, int operationData, int counter, Outbound transfer) {
         boolean hasData = isIn(WITH_DATA, operation) && (transfer.flags() & Flags.DATA) != 0;
         int flags = (hasData ? HAS_DATA : 0) | (operation != READ && transfer.needsAcknowledgement() ? ACKNOWLEDGE : 0);
+        if (operation == READY_TO_SEND && (transfer.flags() & Flags.TAGGED) == 0) {
+            flags |= UNTAGGED;
+        }
         long payloadLength = isIn(WITHOUT_PAYLOAD, operation) ? 0 : transfer.length();
         writeBase(bytes, operation, flags, operationData, headerLength(operation, hasData, 1), counter, payloadLength);
         if (hasData) {

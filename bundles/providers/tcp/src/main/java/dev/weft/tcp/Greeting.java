@@ -3,12 +3,14 @@ package dev.weft.tcp;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.stream.Stream;
 
 /**
  * The control message that each side sends first.
  *
  * <pre>
  *  0  version, 3          1  type            2  length of the connection data, big-endian
+ *  8  a {@link Mark}, where C writes zeros and reads nothing
  * 24  the number 1 in the sender's byte order, or 0 in a rejection
  * 32  the connection data
  * </pre>
@@ -32,17 +34,38 @@ final class Greeting {
         }
     }
 
+    /** Which of Weft's endpoints sent it, as eight letters. */
+    enum Mark {
+        NONE(0),
+        /** "weft-msg" */
+        CONNECTED(0x776566742d6d7367L),
+        /** "weft-rdm" */
+        RDM(0x776566742d72646dL);
+
+        private final long code;
+
+        Mark(long code) {
+            this.code = code;
+        }
+    }
+
     final Type type;
+    final Mark mark;
     final byte[] data;
 
     /** The byte order of the frames that follow a greeting which was received. */
     final ByteOrder order;
 
     Greeting(Type type, byte[] data) {
-        this(type, data, ByteOrder.nativeOrder());
+        this(type, Mark.NONE, data);
     }
 
-    private Greeting(Type type, byte[] data, ByteOrder order) {
+    Greeting(Type type, Mark mark, byte[] data) {
+        this(type, mark, data, ByteOrder.nativeOrder());
+    }
+
+    private Greeting(Type type, Mark mark, byte[] data, ByteOrder order) {
+        this.mark = mark;
         this.type = type;
         this.data = data;
         this.order = order;
@@ -65,7 +88,11 @@ final class Greeting {
         byte[] data = new byte[lengthOf(bytes) - HEADER];
         bytes.get(HEADER, data);
         boolean sameOrder = bytes.duplicate().order(ByteOrder.nativeOrder()).getLong(24) == 1;
-        return new Greeting(typeOf(bytes), data, sameOrder ? ByteOrder.nativeOrder() : ByteOrder.BIG_ENDIAN);
+        Mark mark = Stream.of(Mark.values())
+                .filter(each -> each.code == bytes.getLong(8))
+                .findAny()
+                .orElse(Mark.NONE);
+        return new Greeting(typeOf(bytes), mark, data, sameOrder ? ByteOrder.nativeOrder() : ByteOrder.BIG_ENDIAN);
     }
 
     ByteBuffer encode() {
@@ -73,6 +100,7 @@ final class Greeting {
                 .put(0, (byte) VERSION)
                 .put(1, (byte) type.code)
                 .putShort(2, (short) data.length)
+                .putLong(8, mark.code)
                 .put(HEADER, data)
                 .order(ByteOrder.nativeOrder())
                 .putLong(24, type == Type.REJECT ? 0 : 1);

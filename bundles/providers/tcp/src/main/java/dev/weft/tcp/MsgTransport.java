@@ -48,8 +48,11 @@ final class MsgTransport implements Transport, Route, Handshake.Listener, Poller
         try {
             socket = station.dial(SocketAddresses.parse(peer.address()));
             local = (InetSocketAddress) socket.getLocalAddress();
-            handshake =
-                    new Handshake(socket, new Greeting(Greeting.Type.REQUEST, data), station.poller.scheduler(), this);
+            handshake = new Handshake(
+                    socket,
+                    new Greeting(Greeting.Type.REQUEST, Greeting.Mark.CONNECTED, data),
+                    station.poller.scheduler(),
+                    this);
         } catch (IOException e) {
             Closing.quietly(socket);
             station.poller.defer(() -> failed(e));
@@ -153,7 +156,7 @@ final class MsgTransport implements Transport, Route, Handshake.Listener, Poller
     }
 
     private Connection adopt(SocketChannel socket, ByteOrder order) throws IOException {
-        Connection adopted = new Connection(station, socket, peer, order, false, (_, cause) -> end(cause, NO_DATA));
+        Connection adopted = new Connection(station, socket, peer, order, null, (_, cause) -> end(cause, NO_DATA));
         handshake = null;
         connection = adopted;
         return adopted;

@@ -134,7 +134,7 @@ final class Outbox {
         Outbound next = queued.peekFirst();
         return (rendezvous != null && rendezvous.hasFramesToSend())
                 || (next != null
-                        && (!announces(next) || requireNonNull(rendezvous).canPark(next)));
+                        && (!announces(next) || requireNonNull(rendezvous).canPark()));
     }
 
     /** A side that has stopped reading would not hear a clear-to-send. */

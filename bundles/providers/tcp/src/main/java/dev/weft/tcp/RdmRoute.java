@@ -107,7 +107,7 @@ final class RdmRoute implements Route, Handshake.Listener {
 
     /** Starts using a socket on which greetings have been exchanged. */
     void adopt(SocketChannel socket, ByteOrder order, RdmTerms terms) throws IOException {
-        Connection adopted = new Connection(station, socket, peer, order, terms.rendezvous(), this::onConnectionEnd);
+        Connection adopted = new Connection(station, socket, peer, order, terms, this::onConnectionEnd);
         stopConnecting();
         connection = adopted;
         theirs = terms;

@@ -97,7 +97,7 @@ final class RdmTransport implements Transport, Poller.Member {
         if (remote.equals(station.local)) {
             // An endpoint that sends to itself keeps both ends, and receives on this one.
             Handshake.send(socket, terms.answer(Greeting.Type.ACCEPT));
-            station.poller.add(new Connection(station, socket, peer, request.order, terms.rendezvous(), (_, _) -> {}));
+            station.poller.add(new Connection(station, socket, peer, request.order, terms, (_, _) -> {}));
             return;
         }
         RdmRoute route = routes.get(peer);

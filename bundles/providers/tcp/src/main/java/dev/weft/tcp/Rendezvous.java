@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * receiver answers "clear to send" once a receive has matched, and the data follows under that id.
  *
  * <p>That data shares the stream with later messages, which the receiver may not want yet. So only as many of them go
- * ahead as a sink has {@linkplain Sink#OVERDRAFT room for}; the rest are announced too, or wait.
+ * ahead as a sink has {@linkplain Sink#OVERDRAFT room for}; the rest are announced too. C can be told of no untagged message,
+ * but it stops at any that it does not want, so holding those back would gain nothing.
  */
 final class Rendezvous {
     /** Ids run from 1 to this. */
@@ -73,6 +74,7 @@ final class Rendezvous {
 
     private final Peer peer;
     private final Sink sink;
+    private final boolean announcesUntagged;
     private final Runnable onFramesToSend;
     private final Pool<Outgoing> outgoing = new Pool<>(Outgoing::new);
     private final ArrayDeque<Outgoing> cleared = new ArrayDeque<>();
@@ -83,7 +85,8 @@ final class Rendezvous {
     /** The cost of the messages sent whole since the last time that none was parked. */
     private long ahead;
 
-    Rendezvous(Peer peer, Sink sink, Runnable onFramesToSend) {
+    Rendezvous(Peer peer, Sink sink, boolean announcesUntagged, Runnable onFramesToSend) {
+        this.announcesUntagged = announcesUntagged;
         this.peer = peer;
         this.sink = sink;
         this.onFramesToSend = onFramesToSend;
@@ -92,13 +95,13 @@ final class Rendezvous {
     /** Whether a message must not be sent whole now. A side that is deaf parks one only if it has to. */
     boolean isNeededFor(Outbound message, boolean deaf) {
         if (outgoing.inUse() > 0 && ahead + message.length() + HOLDING_COST > MOST_AHEAD) {
-            return true;
+            return announcesUntagged || isTagged(message);
         }
         return isTagged(message) && message.length() > LONGEST_EAGER && !deaf;
     }
 
-    boolean canPark(Outbound message) {
-        return isTagged(message) && outgoing.inUse() < LAST_ID;
+    boolean canPark() {
+        return outgoing.inUse() < LAST_ID;
     }
 
     void overtakenBy(Outbound message) {

@@ -36,9 +36,9 @@ class CodecsTest {
             assertThat(frame.read(bytes, at, bytes.position())).isTrue();
 
             boolean announces = operation == Frame.READY_TO_SEND;
-            boolean tagged = announces || operation == Frame.TAGGED;
-            boolean hasData =
-                    sent.flags() == Flags.DATA && (tagged || operation == Frame.MESSAGE || operation == Frame.WRITE);
+            boolean tagged = (announces && (sent.flags() & Flags.TAGGED) != 0) || operation == Frame.TAGGED;
+            boolean hasData = (sent.flags() & Flags.DATA) != 0
+                    && (tagged || announces || operation == Frame.MESSAGE || operation == Frame.WRITE);
             assertThat(frame.operation).isEqualTo(operation);
             assertThat(frame.operationData).isEqualTo(id);
             assertThat(frame.headerLength).isEqualTo(bytes.position() - at);
@@ -93,10 +93,15 @@ class CodecsTest {
     @Test
     void rdmTermsSurviveARoundTrip() throws ProtocolException {
         for (int round = 0; round < ROUNDS; round++) {
-            RdmTerms terms =
-                    new RdmTerms(random.nextBoolean(), random.nextBoolean(), random.nextInt(1 << 16), random.nextInt());
+            RdmTerms terms = new RdmTerms(
+                    random.nextBoolean(),
+                    random.nextBoolean(),
+                    random.nextBoolean(),
+                    random.nextInt(1 << 16),
+                    random.nextInt());
             Greeting.Type type = random.nextBoolean() ? Greeting.Type.REQUEST : Greeting.Type.ACCEPT;
-            assertThat(RdmTerms.of(terms.in(type))).isEqualTo(terms);
+            assertThat(RdmTerms.of(Greeting.decode(terms.in(type).encode().order(ByteOrder.BIG_ENDIAN))))
+                    .isEqualTo(terms);
         }
     }
 
@@ -111,7 +116,11 @@ class CodecsTest {
         Sample(Random random) {
             acknowledged = random.nextBoolean();
             long length = random.nextLong() >>> random.nextInt(2, Long.SIZE);
-            start(random.nextBoolean() ? Flags.DATA : Flags.NONE, random.nextLong(), random.nextLong(), length);
+            start(
+                    (random.nextBoolean() ? Flags.DATA : 0) | (random.nextBoolean() ? Flags.TAGGED : 0),
+                    random.nextLong(),
+                    random.nextLong(),
+                    length);
         }
 
         @Override
