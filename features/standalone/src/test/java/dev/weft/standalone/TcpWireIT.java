@@ -15,6 +15,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -181,6 +182,22 @@ class TcpWireIT extends Witnessed {
             endpoint = node.domain().openEndpoint(node.peers(), node.queue());
         }
         assertThat(endpoint.address()).isEqualTo(first.endpoint().address());
+    }
+
+    /** Asking the JVM for direct memory that it does not have takes half a second each time. */
+    @Test
+    void peerThatIsShortOfDirectMemoryKeepsAnswering() throws Exception {
+        try (Child echo = Child.peer("tcp", "echo", "-XX:MaxDirectMemorySize=" + (PeerMain.LONGEST + 100_000))) {
+            long peer = victim.peers().insert(echo.readAddress());
+            byte[] message = lab.bytes(90_000);
+            for (int round = 0; round < 200; round++) {
+                byte[] answer = victim.receive(message.length, 1, 0);
+                victim.endpoint().sendTagged(message, 0, message.length, peer, 1, 0);
+                victim.await().succeeded();
+                victim.await().succeeded();
+                assertThat(Arrays.mismatch(answer, message)).isEqualTo(-1);
+            }
+        }
     }
 
     private static int portOf(Node node) {

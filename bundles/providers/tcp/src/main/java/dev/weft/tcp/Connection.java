@@ -28,6 +28,9 @@ final class Connection {
     /** Reads per poll, so that a fast peer cannot hold the domain. */
     private static final int READS = 16;
 
+    /** Between two looks at the socket of a stalled connection. */
+    private static final int CHECK_TICKS = 5;
+
     private final SocketChannel socket;
     private final Peer peer;
     private final Scheduler scheduler;
@@ -37,6 +40,8 @@ final class Connection {
     private final Awaited awaited = new Awaited();
     private final Outbox outbox;
     private final Inbox inbox;
+    private final Staging input;
+    private final Staging output;
     private final FrameReader reader;
     private final FrameWriter writer;
 
@@ -54,6 +59,7 @@ final class Connection {
     private boolean resumed;
     private boolean watched;
     private boolean closed;
+    private int ticksStalled;
 
     /** Why nothing more can be sent. What the peer has sent is still read. */
     private @Nullable FabricException writeFailure;
@@ -81,8 +87,10 @@ final class Connection {
                 : null;
         outbox = new Outbox(this, rendezvous);
         inbox = new Inbox(station, peer, outbox, awaited, rendezvous);
-        reader = new FrameReader(socket, order, station.views, inbox);
-        writer = new FrameWriter(socket, order, station.views, outbox, awaited);
+        input = new Staging(order);
+        output = new Staging(order);
+        reader = new FrameReader(socket, input, station.views, inbox);
+        writer = new FrameWriter(socket, output, station.views, outbox, awaited);
         watch = scheduler.watch(socket, 0, this::onReady);
         station.add(this);
     }
@@ -175,6 +183,25 @@ final class Connection {
         return reader.isStalled();
     }
 
+    /** Delivers what there is room for. This comes before giving up on a peer, which fails the receives that wait. */
+    void catchUp() {
+        attend();
+        read();
+    }
+
+    /** Called at each tick. Returns whether the connection has ended behind what stalls it. */
+    boolean findsEndBehindStall() {
+        if (closed || !isStalled()) {
+            return false;
+        }
+        try {
+            return !canWrite()
+                    || (++ticksStalled % CHECK_TICKS == 0 && (Sockets.hasFailed(socket) || reader.findsEnd()));
+        } catch (IOException _) {
+            return true;
+        }
+    }
+
     void resume() {
         if (reader.isStalled()) {
             resumed = true;
@@ -221,6 +248,8 @@ final class Connection {
 
     private void release(FabricException cause, boolean undelivered) {
         closed = true;
+        input.release();
+        output.release();
         stopWriting(cause);
         inbox.close(cause);
         watch.cancel();
@@ -280,8 +309,16 @@ final class Connection {
 
     /** A frame is cut short, so the peer must see an end; its own end then ends the connection here. */
     private void breakOff(Exception cause) {
-        boolean revoked = cause instanceof FabricException && outbox.isResponding();
-        stopWriting(failure(revoked ? new IOException("a region was closed while it read from it") : cause));
+        if (cause instanceof FabricException unusable) {
+            writeFailure = failure(new IOException(
+                    outbox.isResponding()
+                            ? "a region was closed while it read from it"
+                            : "the buffer of another operation was closed while it was being sent"));
+            writer.failCurrent(unusable);
+            stopWriting(writeFailure);
+        } else {
+            stopWriting(failure(cause));
+        }
         try {
             socket.shutdownOutput();
         } catch (IOException e) {
@@ -301,11 +338,7 @@ final class Connection {
     }
 
     private FabricException failure(Exception cause) {
-        ErrorCode code = switch (cause) {
-            case FabricException known -> known.code();
-            case ProtocolException _ -> ErrorCode.PROTOCOL;
-            default -> ErrorCode.PEER_UNREACHABLE;
-        };
+        ErrorCode code = cause instanceof ProtocolException ? ErrorCode.PROTOCOL : ErrorCode.PEER_UNREACHABLE;
         String hint = code == ErrorCode.PEER_UNREACHABLE && awaited.hasRma()
                 ? "; a peer also hangs up on a read or write with a wrong key, right or range"
                 : "";

@@ -6,7 +6,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
 
 /** The receiving half of a connection. Frames are read in bulk into a buffer, and large bodies straight to their place. */
@@ -32,11 +31,11 @@ final class FrameReader {
     private boolean cautious;
     private boolean stalled;
 
-    FrameReader(SocketChannel socket, ByteOrder order, SocketViews views, Inbox inbox) {
+    FrameReader(SocketChannel socket, Staging staging, SocketViews views, Inbox inbox) {
         this.socket = socket;
         this.views = views;
         this.inbox = inbox;
-        staging = new Staging(order);
+        this.staging = staging;
     }
 
     /** Whether there is no room for the next frame, so that nothing is read until {@link #resume}. */
@@ -70,6 +69,15 @@ final class FrameReader {
             parse();
         }
         return count > 0;
+    }
+
+    /** While stalled: reads ahead as far as the buffer goes, and returns whether the stream ends there. */
+    boolean findsEnd() throws IOException {
+        int count;
+        do {
+            count = readIntoBuffer();
+        } while (count > 0);
+        return count < 0;
     }
 
     private int readInPlace(Inbound message, ByteBuffer place) throws IOException {

@@ -7,7 +7,6 @@ import dev.weft.engine.Outbound;
 import dev.weft.engine.Transfer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
@@ -45,12 +44,12 @@ final class FrameWriter {
     /** How much of the buffer, which is filled up to its position, the kernel has taken. */
     private int flushed;
 
-    FrameWriter(SocketChannel socket, ByteOrder order, SocketViews views, Outbox outbox, Awaited awaited) {
+    FrameWriter(SocketChannel socket, Staging staging, SocketViews views, Outbox outbox, Awaited awaited) {
         this.socket = socket;
         this.views = views;
         this.outbox = outbox;
         this.awaited = awaited;
-        staging = new Staging(order);
+        this.staging = staging;
     }
 
     boolean hasStaged() {
@@ -128,15 +127,20 @@ final class FrameWriter {
         return taken;
     }
 
-    void close(FabricException cause) {
-        if (current != null) {
-            staged.add(current);
-            current = null;
+    /** Fails the transfer whose frame has begun. */
+    void failCurrent(FabricException cause) {
+        Outbound cut = current;
+        current = null;
+        if (cut != null) {
+            cut.fail(cause);
         }
+    }
 
+    void close(FabricException cause) {
         while (!staged.isEmpty()) {
             staged.removeFirst().fail(cause);
         }
+        failCurrent(cause);
         staging.bytes().clear();
         flushed = 0;
     }

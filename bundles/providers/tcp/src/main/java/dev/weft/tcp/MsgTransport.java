@@ -129,9 +129,12 @@ final class MsgTransport implements Transport, Route, Handshake.Listener, Poller
 
     @Override
     public void tick() {
+        if (connection != null && connection.isStalled()) {
+            connection.catchUp();
+        }
         if (handshake != null && ++ticks > station.patience) {
             end(station.timedOut(peer), NO_DATA);
-        } else if (connection != null && connection.isStalled() && !connection.canWrite()) {
+        } else if (connection != null && connection.findsEndBehindStall()) {
             connection.retire(station.cannotReach(peer, ErrorCode.PEER_UNREACHABLE, "it has closed or died"));
         }
     }

@@ -94,6 +94,16 @@ final class RdmRoute implements Route, Handshake.Listener {
         }
     }
 
+    /** See {@link Connection#catchUp}. It may end this route. */
+    void catchUp() {
+        if (retired != null) {
+            retired.catchUp();
+        }
+        if (connection != null) {
+            connection.catchUp();
+        }
+    }
+
     /** Whether the request comes from a new endpoint at this address, so that this route's connection is dead. */
     boolean isSupersededBy(RdmTerms request) {
         return connection != null
@@ -204,10 +214,13 @@ final class RdmRoute implements Route, Handshake.Listener {
     }
 
     private void checkStalled() {
+        if (retired != null || (connection != null && connection.isStalled())) {
+            catchUp();
+        }
         Connection latest = connection != null ? connection : retired;
         if (latest == null || !latest.isStalled()) {
             probe.close();
-        } else if ((connection != null && !connection.canWrite())
+        } else if ((connection != null && connection.findsEndBehindStall())
                 || (requireNonNull(theirs).listens() && probe.findsPeerGone())) {
             retire("it has closed or died");
         }

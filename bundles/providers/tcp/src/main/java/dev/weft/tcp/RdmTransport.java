@@ -100,6 +100,9 @@ final class RdmTransport implements Transport, Poller.Member {
             station.poller.add(new Connection(station, socket, peer, request.order, terms, (_, _) -> {}));
             return;
         }
+        if (routes.containsKey(peer)) {
+            routes.get(peer).catchUp();
+        }
         RdmRoute route = routes.get(peer);
         if (route != null && route.isSupersededBy(terms)) {
             route.retire("it was restarted");

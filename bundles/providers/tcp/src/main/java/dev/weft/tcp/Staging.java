@@ -1,9 +1,11 @@
 package dev.weft.tcp;
 
 import dev.weft.engine.Slab;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A connection's buffer for one direction. It starts small and doubles while traffic fills it. */
 final class Staging {
@@ -13,11 +15,18 @@ final class Staging {
     private static final int SMALLEST = PACKET / 16;
     private static final int LARGEST = PACKET * 4;
 
+    /**
+     * How much all buffers together may still grow. By default the JVM has as much direct memory as heap, and a request
+     * for more than that takes it half a second to refuse.
+     */
+    private static final AtomicLong ALLOWANCE =
+            new AtomicLong(Runtime.getRuntime().maxMemory() / 4);
+
     private ByteBuffer bytes;
     private Slab memory;
 
-    Staging(ByteOrder order) {
-        bytes = ByteBuffer.allocateDirect(SMALLEST).order(order);
+    Staging(ByteOrder order) throws IOException {
+        bytes = allocate(SMALLEST).order(order);
         memory = new Slab(MemorySegment.ofBuffer(bytes));
     }
 
@@ -32,17 +41,33 @@ final class Staging {
 
     /** Doubles the buffer, keeping its contents and position, and returns whether it could. */
     boolean grow() {
-        if (bytes.capacity() == LARGEST) {
+        int more = bytes.capacity();
+        if (more == LARGEST || ALLOWANCE.get() < more) {
             return false;
         }
         ByteBuffer larger;
         try {
-            larger = ByteBuffer.allocateDirect(2 * bytes.capacity()).order(bytes.order());
-        } catch (OutOfMemoryError _) {
-            return false; // the JVM's limit on direct memory costs only speed
+            larger = allocate(2 * more).order(bytes.order());
+        } catch (IOException _) {
+            return false;
         }
+        ALLOWANCE.addAndGet(-more);
         memory = new Slab(MemorySegment.ofBuffer(larger));
         bytes = larger.put(bytes.flip());
         return true;
+    }
+
+    /** Lets others grow in its place. Called once. */
+    void release() {
+        ALLOWANCE.addAndGet(bytes.capacity() - SMALLEST);
+    }
+
+    private static ByteBuffer allocate(int size) throws IOException {
+        try {
+            return ByteBuffer.allocateDirect(size);
+        } catch (OutOfMemoryError e) {
+            ALLOWANCE.set(0);
+            throw new IOException(e.getMessage(), e);
+        }
     }
 }
