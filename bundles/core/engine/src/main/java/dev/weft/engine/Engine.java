@@ -1,5 +1,7 @@
 package dev.weft.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
 import dev.weft.api.AtomicOperation;
@@ -9,6 +11,7 @@ import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.spi.EndpointContext;
 import dev.weft.spi.EndpointDriver;
+import dev.weft.spi.MessageNumbers;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -23,6 +26,7 @@ public final class Engine implements EndpointDriver {
     private final @Nullable SharedReceives shared;
     private final Receiver receiver;
     private final Backlog backlog;
+    private final Numbering numbering;
     private final Runnable resume = this::resume;
     private final LongConsumer watch = this::watch;
     private final Transport transport;
@@ -35,6 +39,7 @@ public final class Engine implements EndpointDriver {
         sender = new Sender(context, dispatcher);
 
         matcher = shared == null ? new Matcher(context) : shared.matcher;
+        numbering = new Numbering(peers, matcher);
         backlog = new Backlog(context.scheduler(), context.receives(), resume);
         receiver = new Receiver(context, peers, matcher, new Target(context, backlog::await), dispatcher);
         transport = opener.apply(receiver);
@@ -50,12 +55,18 @@ public final class Engine implements EndpointDriver {
     }
 
     @Override
+    public MessageNumbers messageNumbers() {
+        return numbering;
+    }
+
+    @Override
     public boolean send(
             Object buffer, long offset, long length, long peer, long tag, long data, long flags, long context) {
         Peer known = peers.known(peer);
         Route route = known == null || (flags & Sender.UNUSUAL) != 0 ? null : known.route;
         if (route != null
                 && route.trySendShort(buffer, offset, length, (int) flags & Sender.ENVELOPE_FLAGS, tag, data)) {
+            requireNonNull(known).sent++;
             sender.done(peer, length, tag, data, flags | Flags.SEND, context);
             return true;
         }

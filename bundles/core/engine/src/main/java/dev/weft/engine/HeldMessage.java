@@ -24,6 +24,7 @@ final class HeldMessage extends Inbound {
     private int flags;
     private long tag;
     private long data;
+    private long number;
     private @Nullable Announcement announcement;
     private boolean arrived;
 
@@ -51,6 +52,7 @@ final class HeldMessage extends Inbound {
         this.tag = tag;
         this.data = data;
         this.announcement = announcement;
+        number = ++source.arrived;
         arrived = false;
         claimed = false;
         failure = null;
@@ -72,7 +74,7 @@ final class HeldMessage extends Inbound {
     }
 
     void handTo(Receive receive) {
-        Receive matched = receive.matched(requireNonNull(source), flags, tag, data, length());
+        Receive matched = receive.matched(requireNonNull(source), number, flags, tag, data, length());
         if (failure != null) {
             matched.fail(failure);
             release();

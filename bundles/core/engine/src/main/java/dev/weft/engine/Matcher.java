@@ -35,6 +35,12 @@ final class Matcher {
     final PostedReceives posted;
     final CompletionSink completions;
 
+    /** Of the receive that is being reported, for {@link Numbering}. */
+    long reportedNumber;
+
+    @Nullable
+    Address reportedStranger;
+
     private final AddressTable addresses;
     private final HeldMessages held;
     private final Backlog backlog;
@@ -124,7 +130,9 @@ final class Matcher {
         if (match == null) {
             return hold(source, flags, tag, data, length, null);
         }
-        return mustWait(match) ? null : share(match, length).matched(source, flags, tag, data, length);
+        return mustWait(match)
+                ? null
+                : share(match, length).matched(source, ++source.arrived, flags, tag, data, length);
     }
 
     boolean announce(Peer source, int flags, long tag, long data, long length, Announcement announcement) {
@@ -134,7 +142,9 @@ final class Matcher {
         } else if (mustWait(match)) {
             return false;
         }
-        share(match, length).matched(source, flags, tag, data, length).fetch(announcement);
+        share(match, length)
+                .matched(source, ++source.arrived, flags, tag, data, length)
+                .fetch(announcement);
         return true;
     }
 
@@ -153,6 +163,9 @@ final class Matcher {
         MultiReceive whole = receive.whole;
         int last = whole != null && whole.partEnded() ? Flags.MULTI_RECEIVE : 0;
         long offset = whole == null ? 0 : whole.offsetOf(receive);
+        reportedNumber = receive.number;
+        reportedStranger = stranger;
+        receive.number = 0;
         completions.add(
                 receive.context,
                 reportedFlags(receive, flags) | last,

@@ -10,6 +10,9 @@ public final class Peer {
     /** The key of no peer: a receive from any source. */
     static final long ANY_KEY = 0;
 
+    /** A count that stays negative, however many messages follow. */
+    static final long UNCOUNTED = Long.MIN_VALUE;
+
     private final Address address;
 
     /** What receives know it by, also before the program gives it a number. */
@@ -37,6 +40,11 @@ public final class Peer {
     /** The other contexts of its scalable endpoint that have been sent to, by index. */
     @Nullable
     Peer[] contexts = {};
+
+    /** The messages so far, for {@link Numbering}. */
+    long sent;
+
+    long arrived;
 
     int outstanding;
     long heldBytes;

@@ -36,6 +36,9 @@ final class Receive extends Inbound {
     long start;
     long capacity;
 
+    /** That of the message that matched, until it is reported. */
+    long number;
+
     private @Nullable Peer source;
     private boolean fetched;
     private int messageFlags;
@@ -78,7 +81,8 @@ final class Receive extends Inbound {
         }
     }
 
-    Receive matched(Peer source, int flags, long tag, long data, long length) {
+    Receive matched(Peer source, long number, int flags, long tag, long data, long length) {
+        this.number = number;
         this.source = source;
         messageFlags = flags;
         this.tag = tag;

@@ -46,6 +46,7 @@ final class Receiver implements Sink {
             }
             return message != null;
         }
+        matcher.reportedNumber = ++source.arrived;
         completions.add(receive.context, Matcher.reportedFlags(receive, flags), length, tag, data, source.number);
         posted.release(receive);
         return true;
@@ -75,6 +76,8 @@ final class Receiver implements Sink {
     public void lost(Peer peer, FabricException cause) {
         peer.route = null;
         peer.carrier = null;
+        peer.sent = Peer.UNCOUNTED;
+        peer.arrived = Peer.UNCOUNTED;
         dispatcher.cancel(peer, cause); // or it would go on a new connection, without what it was to follow
         matcher.lost(peer, cause);
         if (connected) {

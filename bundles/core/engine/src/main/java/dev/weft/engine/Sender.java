@@ -51,6 +51,7 @@ final class Sender {
             send.carry(buffer, offset, length, tag, data, flags | Flags.SEND);
             accepted = submit(send, route, peer, 0, 0, context);
         }
+        peer.sent += accepted ? 1 : 0;
         dispatcher.end(peer, flags);
         return accepted;
     }
@@ -116,6 +117,9 @@ final class Sender {
         if (error == null) {
             done(peer.number, operation.extent(), operation.tag(), operation.data(), flags, operation.context());
         } else {
+            if ((flags & Flags.SEND) != 0) {
+                peer.sent = Peer.UNCOUNTED;
+            }
             completions.add(
                     operation.context(),
                     flags & ~UNREPORTED,

@@ -10,6 +10,10 @@ import org.osgi.annotation.versioning.ConsumerType;
 public interface EndpointDriver extends PostingDriver {
     Address address();
 
+    default MessageNumbers messageNumbers() {
+        return MessageNumbers.NONE;
+    }
+
     /** For a layer: ends the batches under {@link Flags#MORE} now. It may run on any thread. */
     default void endBatches() {}
 

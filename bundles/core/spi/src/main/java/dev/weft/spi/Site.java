@@ -21,6 +21,11 @@ public interface Site {
 
     Settings settings();
 
+    /** Keep it no longer than the tap, since it holds on to the provider. */
+    default MessageNumbers messageNumbers() {
+        return MessageNumbers.NONE;
+    }
+
     /** A peer's address, or null if no peer has this number now. Call it inside the gate. */
     @Nullable
     Address addressOf(long peer);

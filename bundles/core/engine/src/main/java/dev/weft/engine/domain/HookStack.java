@@ -3,6 +3,7 @@ package dev.weft.engine.domain;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.Address;
+import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Offer;
@@ -10,6 +11,7 @@ import dev.weft.spi.AddressTable;
 import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.Hook;
 import dev.weft.spi.Log;
+import dev.weft.spi.MessageNumbers;
 import dev.weft.spi.PostingDriver;
 import dev.weft.spi.Settings;
 import dev.weft.spi.Site;
@@ -121,6 +123,13 @@ final class HookStack implements Site {
     @Override
     public Settings settings() {
         return slot.domain.supply().settings();
+    }
+
+    @Override
+    public MessageNumbers messageNumbers() {
+        return offer().endpointType() == EndpointType.DATAGRAM
+                ? MessageNumbers.NONE
+                : slot.driver().messageNumbers();
     }
 
     @Override
