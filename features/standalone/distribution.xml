@@ -47,6 +47,7 @@
         <include>dev.weft:weft-trace</include>
         <include>dev.weft:weft-debug</include>
         <include>dev.weft:weft-control</include>
+        <include>com.google.code.gson:gson</include>
         <include>net.java.dev.jna:jna</include>
         <include>org.apache.felix:org.apache.felix.configadmin</include>
         <include>org.apache.felix:org.apache.felix.fileinstall</include>
