@@ -4,6 +4,7 @@ import dev.weft.cli.info.InfoCommand;
 import dev.weft.cli.info.StrerrorCommand;
 import dev.weft.cli.perf.PerfCommand;
 import dev.weft.cli.pingpong.PingpongCommand;
+import dev.weft.cli.trace.TraceCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -13,7 +14,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "weft",
         description = "High-performance communication for the JVM.",
-        subcommands = {InfoCommand.class, PerfCommand.class, PingpongCommand.class, StrerrorCommand.class},
+        subcommands = {
+            InfoCommand.class,
+            PerfCommand.class,
+            PingpongCommand.class,
+            StrerrorCommand.class,
+            TraceCommand.class
+        },
         footer = "%nweft java ARGS... runs java with Weft on the class path.")
 public final class Main {
     @Option(
