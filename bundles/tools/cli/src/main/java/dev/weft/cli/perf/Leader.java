@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Leader {
     private static final long ROUND_NANOS = 50_000_000;
     private static final long LEAST_WARM_UP_NANOS = 500_000_000;
-    private static final long MOST_WARM_UP_NANOS = 4_000_000_000L;
+    private static final long MOST_WARM_UP_NANOS = 12_000_000_000L;
 
     /** The JIT has settled when both sides' compilers have rested for this many rounds. */
     private static final int QUIET_ROUNDS = 6;
