@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * A hook on one endpoint. It implements the calls that it cares about. All of them come inside the endpoint's gate, and
+ * A hook on one endpoint. It implements the calls that it cares about, and pays for {@link #returned} and {@link #completed} only then. All of them come inside the endpoint's gate, and
  * so one at a time, and must not call the fabric API. A tap that throws is taken off, and the operation goes on.
  *
  * <p>Each post has an <em>id</em>: the endpoint counts them, wraps, and leaves out 0. A post is first shown to the method
@@ -81,7 +81,7 @@ public interface Tap {
     /**
      * An operation has ended, as its {@link Completion} will say.
      *
-     * @param id may be that of a post made before this tap was on. It is 0 if no tap was, or a peer caused this
+     * @param id may be that of a post made before this tap was on. It is 0 if no tap that looks at completions was, or a peer caused this
      */
     default void completed(
             int id,

@@ -5,7 +5,7 @@ import dev.weft.spi.Site;
 import dev.weft.spi.Tap;
 import org.osgi.service.component.annotations.Component;
 
-/** The smallest hook. Its tap is shown every call and completion, and overrides none of them. */
+/** The smallest hook. Its tap is shown every post, and does nothing about it. */
 @Component
 public final class NoopHook implements Hook {
     @Override
@@ -15,6 +15,9 @@ public final class NoopHook implements Hook {
 
     @Override
     public Tap attach(Site site) {
-        return new Tap() {};
+        return new Tap() {
+            @Override
+            public void posting(int id, int flags, Object buffer, long offset, long length, long peer, long context) {}
+        };
     }
 }

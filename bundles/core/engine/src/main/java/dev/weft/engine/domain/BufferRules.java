@@ -12,9 +12,16 @@ final class BufferRules {
 
     private BufferRules() {}
 
+    /** The JIT does not inline the JDK's check, and a call costs more than the test. */
+    static void checkRange(long offset, long length, long size) {
+        if ((offset | length) < 0 || length > size - offset) {
+            Objects.checkFromIndexSize(offset, length, size);
+        }
+    }
+
     /** @param shared whether another thread may use the buffer after the call returns */
     static void check(MemorySegment buffer, long offset, long length, boolean shared) {
-        Objects.checkFromIndexSize(offset, length, buffer.byteSize());
+        checkRange(offset, length, buffer.byteSize());
         if (!buffer.scope().isAlive()) {
             throw new IllegalStateException("the buffer's arena is closed");
         }

@@ -12,7 +12,6 @@ import dev.weft.api.PassiveEndpoint;
 import dev.weft.spi.AddressTable;
 import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.Log;
-import dev.weft.spi.PostingDriver;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -47,8 +46,7 @@ public class DriverSlot {
 
     private @Nullable EndpointDriver driver;
 
-    /** The driver, or the hooks before it. */
-    private @Nullable PostingDriver posts;
+    private @Nullable HookedDriver hooked;
 
     private @Nullable HookStack hooks;
     private String closure = "";
@@ -58,7 +56,6 @@ public class DriverSlot {
         this.binding = binding;
         this.driver = driver;
         this.resources = resources;
-        posts = driver;
         gate = domain.gate();
         address = driver.address();
     }
@@ -151,10 +148,9 @@ public class DriverSlot {
         return current;
     }
 
-    /** Called inside the gate. */
-    final PostingDriver posts() {
-        PostingDriver current = posts;
-        return current != null ? current : driver();
+    /** What to post to instead of the driver, if anything. The busiest calls have a branch for each, so that each sees one type. */
+    final @Nullable HookedDriver hooked() {
+        return HookSwitch.isOn() ? hooked : null;
     }
 
     /** Called inside the gate, while the peer still has its number. */
@@ -183,7 +179,7 @@ public class DriverSlot {
 
     /** Called inside the gate when the hooks have changed. */
     final void reroute() {
-        posts = driver == null ? null : requireNonNull(hooks).before(driver);
+        hooked = driver == null ? null : requireNonNull(hooks).before(driver);
     }
 
     /** Makes progress until the injected messages have left, or the linger time since {@code start} has passed. */
@@ -205,7 +201,7 @@ public class DriverSlot {
             hooks.closing(cause);
         }
         driver = null;
-        posts = null;
+        hooked = null;
         binding = null;
         closure = cause.getMessage();
         domain.forget(this);

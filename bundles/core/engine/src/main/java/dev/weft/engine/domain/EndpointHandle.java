@@ -89,7 +89,7 @@ final class EndpointHandle extends MessagingHandle implements Endpoint {
             long data,
             int flags,
             long context) {
-        Objects.checkFromIndexSize(offset, length, buffer.length);
+        BufferRules.checkRange(offset, length, buffer.length);
         return postAccess(buffer, offset, length, peer, address, key, data, rules.forWrite(flags, length), context);
     }
 
@@ -104,7 +104,7 @@ final class EndpointHandle extends MessagingHandle implements Endpoint {
             long data,
             int flags,
             long context) {
-        Objects.checkFromIndexSize(offset, length, buffer.capacity());
+        BufferRules.checkRange(offset, length, buffer.capacity());
         return buffer.hasArray()
                 ? write(buffer.array(), buffer.arrayOffset() + offset, length, peer, address, key, data, flags, context)
                 : write(segmentOf(buffer), offset, length, peer, address, key, data, flags, context);
@@ -134,14 +134,14 @@ final class EndpointHandle extends MessagingHandle implements Endpoint {
     @Override
     public boolean read(
             byte[] buffer, int offset, int length, long peer, long address, long key, int flags, long context) {
-        Objects.checkFromIndexSize(offset, length, buffer.length);
+        BufferRules.checkRange(offset, length, buffer.length);
         return postAccess(buffer, offset, length, peer, address, key, 0, rules.forRead(flags, length), context);
     }
 
     @Override
     public boolean read(
             ByteBuffer buffer, int offset, int length, long peer, long address, long key, int flags, long context) {
-        Objects.checkFromIndexSize(offset, length, buffer.capacity());
+        BufferRules.checkRange(offset, length, buffer.capacity());
         return buffer.hasArray()
                 ? read(buffer.array(), buffer.arrayOffset() + offset, length, peer, address, key, flags, context)
                 : read(segmentOf(buffer), offset, length, peer, address, key, flags, context);
@@ -247,9 +247,12 @@ final class EndpointHandle extends MessagingHandle implements Endpoint {
         long usedData = (flags & Flags.DATA) != 0 ? data : 0;
         gate.enter();
         try {
-            PostingDriver current = posts();
+            EndpointDriver current = driver();
+            HookedDriver hooked = hooked();
             return hasRoom(sends)
-                    && current.access(buffer, offset, length, peer, address, key, usedData, flags, context);
+                    && (hooked == null
+                            ? current.access(buffer, offset, length, peer, address, key, usedData, flags, context)
+                            : hooked.access(buffer, offset, length, peer, address, key, usedData, flags, context));
         } finally {
             gate.exit();
         }
@@ -286,7 +289,7 @@ final class EndpointHandle extends MessagingHandle implements Endpoint {
         }
         gate.enter();
         try {
-            PostingDriver current = posts();
+            PostingDriver current = Objects.<PostingDriver>requireNonNullElse(hooked(), driver());
             return hasRoom(sends)
                     && current.atomic(
                             operation,

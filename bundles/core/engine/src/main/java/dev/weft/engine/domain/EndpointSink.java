@@ -16,6 +16,9 @@ final class EndpointSink implements CompletionSink {
     private final boolean filtered;
     private @Nullable TapChain taps;
 
+    /** The same, if any of them looks at completions. */
+    private @Nullable TapChain onlookers;
+
     EndpointSink(CompletionQueueHandle queue, Map<Counted, CounterHandle> counters, boolean filtered) {
         this.queue = queue;
         this.counters = counters;
@@ -24,13 +27,14 @@ final class EndpointSink implements CompletionSink {
 
     void showTo(@Nullable TapChain taps) {
         this.taps = taps;
+        onlookers = taps != null && taps.anyOverrides("completed") ? taps : null;
     }
 
     @Override
     public void add(long context, long posted, long length, long tag, long data, long peer) {
         int flags = (int) posted;
-        if (taps != null) {
-            taps.completed(HookedDriver.idOf(posted), shown(flags), length, peer, tag, data, context, null);
+        if (HookSwitch.isOn() && onlookers != null) {
+            onlookers.completed(HookedDriver.idOf(posted), shown(flags), length, peer, tag, data, context, null);
         }
         if (!filtered && (flags & QUIET) == 0) {
             queue.add(context, flags, length, tag, data, peer);
@@ -52,8 +56,8 @@ final class EndpointSink implements CompletionSink {
             @Nullable Address unknownSource,
             @Nullable FabricException error) {
         int flags = (int) posted;
-        if (taps != null) {
-            taps.completed(HookedDriver.idOf(posted), shown(flags), length, peer, tag, data, context, error);
+        if (onlookers != null) {
+            onlookers.completed(HookedDriver.idOf(posted), shown(flags), length, peer, tag, data, context, error);
         }
         if (count(flags, error != null)) {
             queue.add(context, shown(flags), length, tag, data, peer);

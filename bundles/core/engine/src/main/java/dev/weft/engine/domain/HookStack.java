@@ -12,7 +12,6 @@ import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.Hook;
 import dev.weft.spi.Log;
 import dev.weft.spi.MessageNumbers;
-import dev.weft.spi.PostingDriver;
 import dev.weft.spi.Settings;
 import dev.weft.spi.Site;
 import java.lang.System.Logger;
@@ -65,13 +64,14 @@ final class HookStack implements Site {
         link();
     }
 
-    /** What the handle is to post to. */
-    PostingDriver before(EndpointDriver driver) {
+    /** What the handle is to post to instead, if anything. */
+    @Nullable
+    HookedDriver before(EndpointDriver driver) {
         if (outermost == null) {
-            return driver;
+            return null;
         }
-        hooked = hooked == null ? new HookedDriver(driver, outermost) : hooked.through(outermost);
-        return hooked;
+        hooked = hooked == null ? new HookedDriver(driver, outermost) : hooked;
+        return hooked.through(outermost);
     }
 
     void forgetting(long peer) {
@@ -168,11 +168,13 @@ final class HookStack implements Site {
     }
 
     private void link() {
+        int before = outermost == null ? 0 : 1;
         outermost = null;
         for (Supply.Part part : wanted) {
             TapChain tap = taps.get(part);
             outermost = tap == null ? outermost : tap.around(outermost);
         }
+        HookSwitch.count((outermost == null ? 0 : 1) - before);
         sinks.forEach(sink -> sink.showTo(outermost));
         slot.reroute();
     }

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class HookedDriver implements PostingDriver {
     private final PostingDriver next;
     private TapChain taps;
+    private boolean showsReturns;
+    private boolean showsCompletions;
     private int lastId;
 
     HookedDriver(PostingDriver next, TapChain taps) {
@@ -26,6 +28,8 @@ final class HookedDriver implements PostingDriver {
     /** Returns this. */
     HookedDriver through(TapChain taps) {
         this.taps = taps;
+        showsReturns = taps.anyOverrides("returned");
+        showsCompletions = taps.anyOverrides("completed");
         return this;
     }
 
@@ -40,7 +44,7 @@ final class HookedDriver implements PostingDriver {
             accepted = next.send(buffer, offset, length, peer, tag, data, marked(flags, id), context);
             return accepted;
         } finally {
-            taps.returned(id, shown, accepted);
+            returned(id, shown, accepted);
         }
     }
 
@@ -55,7 +59,7 @@ final class HookedDriver implements PostingDriver {
             accepted = next.receive(buffer, offset, length, source, tag, ignore, marked(flags, id), context);
             return accepted;
         } finally {
-            taps.returned(id, shown, accepted);
+            returned(id, shown, accepted);
         }
     }
 
@@ -83,7 +87,7 @@ final class HookedDriver implements PostingDriver {
             accepted = next.access(buffer, offset, length, peer, address, key, data, marked(flags, id), context);
             return accepted;
         } finally {
-            taps.returned(id, shown(flags), accepted);
+            returned(id, shown(flags), accepted);
         }
     }
 
@@ -126,7 +130,13 @@ final class HookedDriver implements PostingDriver {
                     context);
             return accepted;
         } finally {
-            taps.returned(id, shown(flags), accepted);
+            returned(id, shown(flags), accepted);
+        }
+    }
+
+    private void returned(int id, int flags, boolean accepted) {
+        if (showsReturns) {
+            taps.returned(id, flags, accepted);
         }
     }
 
@@ -140,7 +150,10 @@ final class HookedDriver implements PostingDriver {
     }
 
     /** An inject's success is asked for too, and goes no further than the taps. */
-    private static long marked(long flags, int id) {
+    private long marked(long flags, int id) {
+        if (!showsCompletions) {
+            return flags;
+        }
         boolean silent = (flags & (Flags.INJECT | Flags.COMPLETION)) == Flags.INJECT;
         return flags | (long) id << Integer.SIZE | (silent ? Flags.COMPLETION | CompletionSink.QUIET : 0);
     }

@@ -5,10 +5,8 @@ import dev.weft.api.Flags;
 import dev.weft.api.Limit;
 import dev.weft.api.TransmitContext;
 import dev.weft.spi.EndpointDriver;
-import dev.weft.spi.PostingDriver;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.Objects;
 
 /** Adds the calls that post sends. */
 class MessagingHandle extends ReceivingHandle implements TransmitContext {
@@ -29,14 +27,14 @@ class MessagingHandle extends ReceivingHandle implements TransmitContext {
     @Override
     public final boolean send(
             byte[] buffer, int offset, int length, long peer, long tag, long data, int flags, long context) {
-        Objects.checkFromIndexSize(offset, length, buffer.length);
+        BufferRules.checkRange(offset, length, buffer.length);
         return postSend(buffer, offset, length, peer, tag, data, flags, context);
     }
 
     @Override
     public final boolean send(
             ByteBuffer buffer, int offset, int length, long peer, long tag, long data, int flags, long context) {
-        Objects.checkFromIndexSize(offset, length, buffer.capacity());
+        BufferRules.checkRange(offset, length, buffer.capacity());
         return buffer.hasArray()
                 ? send(buffer.array(), buffer.arrayOffset() + offset, length, peer, tag, data, flags, context)
                 : send(segmentOf(buffer), offset, length, peer, tag, data, flags, context);
@@ -60,8 +58,12 @@ class MessagingHandle extends ReceivingHandle implements TransmitContext {
         long usedData = (flags & Flags.DATA) != 0 ? data : 0;
         gate.enter();
         try {
-            PostingDriver current = posts();
-            return hasRoom(sends) && current.send(buffer, offset, length, peer, usedTag, usedData, flags, context);
+            EndpointDriver current = driver();
+            HookedDriver hooked = hooked();
+            return hasRoom(sends)
+                    && (hooked == null
+                            ? current.send(buffer, offset, length, peer, usedTag, usedData, flags, context)
+                            : hooked.send(buffer, offset, length, peer, usedTag, usedData, flags, context));
         } finally {
             gate.exit();
         }

@@ -53,14 +53,14 @@ class ReceivingHandle extends DriverSlot implements ReceiveContext {
     @Override
     public final boolean receive(
             byte[] buffer, int offset, int length, long source, long tag, long ignore, int flags, long context) {
-        Objects.checkFromIndexSize(offset, length, buffer.length);
+        BufferRules.checkRange(offset, length, buffer.length);
         return postReceive(buffer, offset, length, source, tag, ignore, flags, context);
     }
 
     @Override
     public final boolean receive(
             ByteBuffer buffer, int offset, int length, long source, long tag, long ignore, int flags, long context) {
-        Objects.checkFromIndexSize(offset, length, buffer.capacity());
+        BufferRules.checkRange(offset, length, buffer.capacity());
         return buffer.hasArray()
                 ? receive(buffer.array(), buffer.arrayOffset() + offset, length, source, tag, ignore, flags, context)
                 : receive(segmentOf(buffer), offset, length, source, tag, ignore, flags, context);
@@ -75,7 +75,8 @@ class ReceivingHandle extends DriverSlot implements ReceiveContext {
 
     @Override
     public final boolean cancel(long context) {
-        return gate.call(() -> posts().cancel(context));
+        return gate.call(() ->
+                Objects.<PostingDriver>requireNonNullElse(hooked(), driver()).cancel(context));
     }
 
     /** Called inside the gate. */
@@ -99,17 +100,20 @@ class ReceivingHandle extends DriverSlot implements ReceiveContext {
     private boolean postReceive(
             Object buffer, long offset, long length, long source, long tag, long ignore, int posted, long context) {
         int flags = rules.forReceive(posted);
-        boolean tagged = (flags & Flags.TAGGED) != 0;
+        long usedTag = (flags & Flags.TAGGED) != 0 ? tag : 0;
+        long usedIgnore = (flags & Flags.TAGGED) != 0 ? ignore : 0;
         gate.enter();
         try {
-            PostingDriver current = posts();
+            EndpointDriver current = driver();
             if ((flags & Flags.PEEK) != 0) {
                 domain.scheduler().poll();
             }
             long room = (flags & Flags.DISCARD) != 0 ? 0 : length;
+            HookedDriver hooked = hooked();
             return hasRoom(receives)
-                    && current.receive(
-                            buffer, offset, room, source, tagged ? tag : 0, tagged ? ignore : 0, flags, context);
+                    && (hooked == null
+                            ? current.receive(buffer, offset, room, source, usedTag, usedIgnore, flags, context)
+                            : hooked.receive(buffer, offset, room, source, usedTag, usedIgnore, flags, context));
         } finally {
             gate.exit();
         }

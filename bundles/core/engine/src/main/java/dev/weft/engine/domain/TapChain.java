@@ -5,7 +5,11 @@ import dev.weft.api.AtomicType;
 import dev.weft.api.FabricException;
 import dev.weft.spi.Incident;
 import dev.weft.spi.Tap;
+import java.lang.reflect.Method;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,18 +20,28 @@ final class TapChain implements Tap {
     private static final Tap SILENT = new Tap() {};
 
     private final Consumer<Throwable> onFault;
+    private final Set<String> overridden;
     private Tap tap;
     private @Nullable TapChain inner;
 
     TapChain(Tap tap, Consumer<Throwable> onFault) {
         this.tap = tap;
         this.onFault = onFault;
+        overridden = Stream.of(tap.getClass().getMethods())
+                .filter(method -> method.getDeclaringClass() != Tap.class)
+                .map(Method::getName)
+                .collect(Collectors.toSet());
     }
 
     /** Returns this. */
     TapChain around(@Nullable TapChain inner) {
         this.inner = inner;
         return this;
+    }
+
+    /** An endpoint spends nothing on telling of what no tap cares about. */
+    boolean anyOverrides(String name) {
+        return overridden.contains(name) || (inner != null && inner.anyOverrides(name));
     }
 
     @Override
