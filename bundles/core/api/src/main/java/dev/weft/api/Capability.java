@@ -2,7 +2,7 @@ package dev.weft.api;
 
 import java.util.Set;
 
-/** Something that a provider can do. Hints that name any of the {@link #PRIMARY} ones get only those. */
+/** Something that a provider can do.  */
 public enum Capability implements Symbolic {
     /** Untagged messages. */
     MESSAGE("FI_MSG"),
@@ -57,7 +57,7 @@ public enum Capability implements Symbolic {
     /** Buffers in a GPU's or another device's memory. Weft always declines this. */
     DEVICE_MEMORY("FI_HMEM");
 
-    /** What an offer has only if its hints name it, or name none of these. */
+    /** What an offer has only if its hints name it, or name none of these. Hints that name no kind of operation get every kind. */
     public static final Set<Capability> PRIMARY = EnumSets.of(
             MESSAGE,
             RMA,
