@@ -118,6 +118,33 @@ class RxmIT {
     }
 
     @Test
+    void emptyMessagesNeverKeepALargeOneFromItsReceive() {
+        try (Lab lab = lab(OVER_TCP)) {
+            Node sender = lab.node();
+            Node slow = lab.node(hints -> hints.unexpectedBytes(0));
+            exchange(lab, sender, slow, 8);
+            byte[] empty = {};
+            long peer = sender.peer(slow);
+            sender.send(new byte[1 << 20], slow, 1, 0);
+            int sent = 0;
+            for (int before = -1; sent != before; lab.settle()) {
+                before = sent;
+                while (sent < 10_000 && sender.endpoint().sendTagged(empty, 0, 0, peer, 1, 0)) {
+                    sent++;
+                }
+            }
+
+            slow.receive(1 << 20, 1, 0);
+            assertThat(lab.next(slow).succeeded().length()).isEqualTo(1 << 20);
+            IntStream.range(0, sent).forEach(_ -> {
+                slow.receive(0, 1, 0);
+                lab.next(slow).succeeded();
+            });
+            assertThat(lab.next(sender, sent + 1)).allSatisfy(Done::succeeded);
+        }
+    }
+
+    @Test
     void coreWithOnlyMessagesCarriesEverySizeAndGivesNoRma() {
         try (Lab lab = lab("bare;ofi_rxm")) {
             Node sender = lab.node();

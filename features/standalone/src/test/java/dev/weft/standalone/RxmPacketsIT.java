@@ -37,6 +37,7 @@ class RxmPacketsIT {
     private static final int ANNOUNCEMENT = 2;
     private static final int ATOMIC = 4;
     private static final long TAG = 5;
+    private static final long ANNOUNCED_INDEX = 0x77656674;
 
     private final Lab lab = new Lab(Platform.registry(), () -> Platform.fastest("tcp;ofi_rxm"));
     private final Warnings warnings = new Warnings();
@@ -247,6 +248,7 @@ class RxmPacketsIT {
 
     private static ByteBuffer packet(int type, int payload) {
         ByteBuffer packet = bytes(64 + payload).put(0, (byte) 4).put(1, (byte) type);
+        packet.putLong(8, ANNOUNCED_INDEX);
         return packet.put(32, (byte) 2).put(34, (byte) 1).putLong(40, payload).putLong(56, TAG);
     }
 

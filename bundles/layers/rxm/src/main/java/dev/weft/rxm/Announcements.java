@@ -33,16 +33,22 @@ final class Announcements {
     private long sent;
 
     private boolean failed;
+    private boolean announcesEmpty;
 
     Announcements(Station station) {
         this.station = station;
+    }
+
+    /** C never finishes reading nothing, so only Weft is told of empty messages. */
+    void addressTo(int peerIndex) {
+        announcesEmpty = peerIndex == Header.OWN_INDEX;
     }
 
     /** @param deaf whether this side has stopped reading, and so would not hear the peer's read */
     boolean suits(Outbound message, boolean deaf) {
         long length = message.length();
         if (!byAge.isEmpty() && length + OVERHEAD > Sink.OVERDRAFT / 2 - (sent - byAge.getFirst().sentBefore)) {
-            return length > 0; // C never finishes reading nothing
+            return length > 0 || announcesEmpty;
         }
         return length > station.segmentLimit && station.coreHasRma && !deaf;
     }

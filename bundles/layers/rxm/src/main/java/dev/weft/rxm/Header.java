@@ -30,8 +30,11 @@ final class Header {
 
     private static final int OPERATION_VERSION = 2;
 
-    /** What this side announces for every peer, since it knows which connection a packet came on. */
-    static final int OWN_INDEX = 0;
+    /**
+     * What this side announces for every peer, since it knows which connection a packet came on. C counts its peers from
+     * 0, so this ("weft") also tells the two apart.
+     */
+    static final int OWN_INDEX = 0x77656674;
 
     // Types.
     static final int EAGER = 0;

@@ -60,6 +60,7 @@ final class Outlet implements CoreSink.Listener {
 
     void addressTo(int peerIndex) {
         this.peerIndex = peerIndex;
+        announcements.addressTo(peerIndex);
     }
 
     void send(Outbound operation, boolean more) {
