@@ -1,16 +1,13 @@
 package dev.weft.perf;
 
+import dev.weft.api.Address;
 import dev.weft.spi.Ledger;
-import dev.weft.spi.Site;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** All that is known of one endpoint. Its time runs only while the hook is on. */
 final class Figures implements Ledger.Account<Figures> {
-    /** A kind of call, and what is counted during it. */
-    record Call(Kind kind, CpuEvent event) {}
 
     /** The figures at one moment. A span of 0 ns stands for none. */
     record Copy(
@@ -18,13 +15,14 @@ final class Figures implements Ledger.Account<Figures> {
             long totalNanos,
             long intervalNanos,
             List<Series.Copy> series,
-            Map<Call, Samples> costs,
+            List<CallCosts.Cost> costs,
             @Nullable String note) {}
 
     final PeerSeries peers = new PeerSeries();
+    final CallCosts costs = new CallCosts();
 
     private final long endpoint;
-    private final Map<Call, Samples> costs = new LinkedHashMap<>();
+
     private @Nullable String note;
 
     private boolean running;
@@ -36,8 +34,8 @@ final class Figures implements Ledger.Account<Figures> {
         this.endpoint = endpoint;
     }
 
-    void resume(Site site) {
-        peers.catchUp(site);
+    void resume(LongFunction<@Nullable Address> vector) {
+        peers.catchUp(vector);
         note = null;
         running = true;
         intervalStart = System.nanoTime();
@@ -57,11 +55,6 @@ final class Figures implements Ledger.Account<Figures> {
         peers.endInterval();
     }
 
-    Samples costOf(Call call) {
-        Samples samples = costs.get(call);
-        return samples != null ? samples : costs.computeIfAbsent(call, _ -> new Samples());
-    }
-
     /** Why calls are not being measured, or null. */
     void note(@Nullable String note) {
         this.note = note;
@@ -69,7 +62,7 @@ final class Figures implements Ledger.Account<Figures> {
 
     Copy copy() {
         long totalNanos = nanosBeforeInterval + (running ? System.nanoTime() - intervalStart : 0);
-        return new Copy(endpoint, totalNanos, lastIntervalNanos, peers.copy(), new LinkedHashMap<>(costs), note);
+        return new Copy(endpoint, totalNanos, lastIntervalNanos, peers.copy(), costs.list(), note);
     }
 
     @Override
@@ -89,6 +82,6 @@ final class Figures implements Ledger.Account<Figures> {
     @Override
     public void addAll(Figures other) {
         peers.addToOthers(other.peers);
-        other.costs.forEach((call, samples) -> costOf(call).addAll(samples));
+        costs.addAll(other.costs);
     }
 }

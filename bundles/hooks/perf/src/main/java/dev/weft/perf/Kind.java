@@ -11,6 +11,7 @@ enum Kind {
     READ,
     WRITE,
     ATOMIC,
+    REMOTE_READ,
     REMOTE_WRITE;
 
     /** Of the flags of a post or of a completion. */
@@ -19,8 +20,8 @@ enum Kind {
             return SEND;
         } else if ((flags & Flags.RECEIVE) != 0) {
             return (flags & Flags.PEEK) == 0 ? RECEIVE : PEEK;
-        } else if ((flags & Flags.REMOTE_WRITE) != 0) {
-            return REMOTE_WRITE;
+        } else if ((flags & (Flags.REMOTE_READ | Flags.REMOTE_WRITE)) != 0) {
+            return (flags & Flags.REMOTE_READ) != 0 ? REMOTE_READ : REMOTE_WRITE;
         } else if ((flags & Flags.ATOMIC) != 0) {
             return ATOMIC;
         }

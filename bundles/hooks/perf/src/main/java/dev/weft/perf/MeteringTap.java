@@ -1,12 +1,7 @@
 package dev.weft.perf;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weft.spi.Ledger;
 import dev.weft.spi.Site;
-import java.util.EnumMap;
-import java.util.EnumSet;
-import java.util.Map;
 import java.util.SplittableRandom;
 
 /**
@@ -16,7 +11,6 @@ import java.util.SplittableRandom;
 final class MeteringTap extends PerfTap {
     private final EventCounter counter;
     private final Sampler sampler;
-    private final Map<Kind, Figures.Call> calls = new EnumMap<>(Kind.class);
 
     /** What was counted with no call between a start and a stop, or -1 if this call is not being measured. */
     private long overhead = -1;
@@ -26,7 +20,7 @@ final class MeteringTap extends PerfTap {
         this.counter = counter;
         // At most every other call, which leaves some to be timed.
         sampler = new Sampler(Math.max(2, site.settings().get(PerfHook.SAMPLE_ONE_IN)), new SplittableRandom());
-        EnumSet.allOf(Kind.class).forEach(kind -> calls.put(kind, new Figures.Call(kind, counter.event())));
+
         counter.prepare();
         figures.note(counter.problem());
     }
@@ -49,7 +43,7 @@ final class MeteringTap extends PerfTap {
         if (overhead >= 0) {
             long counted = counter.stop();
             if (accepted && counted >= 0) {
-                figures.costOf(requireNonNull(calls.get(Kind.of(flags)))).add(counted - overhead);
+                figures.costs.of(counter.event(), Kind.of(flags)).add(counted - overhead);
             }
             overhead = -1;
         }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
-import dev.weft.spi.Site;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -14,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedSet;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,11 +40,11 @@ final class PeerSeries {
     private @Nullable Series[] byNumber = NO_SERIES;
 
     /** A peer's receive contexts, in the upper half of its number, count as the peer. */
-    Series of(Kind kind, long peer, Site site) {
+    Series of(Kind kind, long peer, LongFunction<@Nullable Address> vector) {
         int slot = firstSlotOf((int) peer) + kind.ordinal();
         @Nullable Series[] known = byNumber;
         Series series = slot < known.length ? known[slot] : null;
-        return series != null ? series : lookUp(kind, (int) peer, site);
+        return series != null ? series : lookUp(kind, (int) peer, vector);
     }
 
     void forget(int peer) {
@@ -60,9 +60,9 @@ final class PeerSeries {
     }
 
     /** Forgets the peers that were removed while the hook was off. */
-    void catchUp(Site site) {
+    void catchUp(LongFunction<@Nullable Address> vector) {
         Map.copyOf(present).forEach((peer, address) -> {
-            if (!new Address(address).equals(site.addressOf(peer))) {
+            if (!new Address(address).equals(vector.apply(peer))) {
                 forget(peer);
             }
         });
@@ -93,10 +93,10 @@ final class PeerSeries {
         byNumber = NO_SERIES;
     }
 
-    private Series lookUp(Kind kind, int peer, Site site) {
+    private Series lookUp(Kind kind, int peer, LongFunction<@Nullable Address> vector) {
         String name = UNKNOWN;
         if (peer != AddressVector.UNKNOWN) {
-            Address address = site.addressOf(peer);
+            Address address = vector.apply(peer);
             if (address == null) {
                 return at(UNKNOWN, kind);
             }

@@ -1,5 +1,6 @@
 package dev.weft.perf;
 
+import dev.weft.api.Address;
 import dev.weft.api.FabricException;
 import dev.weft.api.Subscription;
 import dev.weft.spi.Ledger;
@@ -10,6 +11,7 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Counts every completion, and times a sample of the operations. Only those read the clock. */
@@ -20,6 +22,7 @@ class PerfTap implements Tap {
 
     private final Site site;
     private final Ledger<Figures> ledger;
+    private final LongFunction<@Nullable Address> vector;
     private final PeerSeries peers;
     private final Sampler sampler;
     private final Stopwatches stopwatches = new Stopwatches();
@@ -33,7 +36,8 @@ class PerfTap implements Tap {
         sampler = new Sampler(site.settings().get(PerfHook.SAMPLE_ONE_IN), new SplittableRandom());
         ticks = ticker.every(site.settings().get(PerfHook.INTERVAL), () -> site.visit(this::endInterval));
         figures = ledger.open(site);
-        figures.resume(site);
+        vector = site::addressOf;
+        figures.resume(vector);
         peers = figures.peers;
     }
 
@@ -62,7 +66,7 @@ class PerfTap implements Tap {
             long context,
             @Nullable FabricException error) {
         long nanos = stopwatches.mayHave(id) ? stopwatches.stop(id) : -1;
-        Series series = peers.of(Kind.of(flags), peer, site);
+        Series series = peers.of(Kind.of(flags), peer, vector);
         if (error != null) {
             series.failed();
             return;

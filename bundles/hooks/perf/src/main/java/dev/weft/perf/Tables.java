@@ -55,13 +55,11 @@ final class Tables {
         figures.series().stream()
                 .sorted(Comparator.comparing(Series.Copy::kind))
                 .forEach(series -> add(figures, series));
-        figures.costs()
-                .forEach((call, samples) -> calls.add(join(
-                        List.of(
-                                figures.endpoint(),
-                                call.kind().toString(),
-                                call.event().toString()),
-                        samples.cells(PERCENTILES))));
+        for (CallCosts.Cost cost : figures.costs()) {
+            List<Object> key = List.of(
+                    figures.endpoint(), cost.kind().toString(), cost.event().toString());
+            calls.add(join(key, cost.samples().cells(PERCENTILES)));
+        }
     }
 
     private void add(Figures.Copy figures, Series.Copy series) {
