@@ -32,7 +32,7 @@ final class HeldMessages {
     @Nullable
     HeldMessage add(Peer source, int flags, long tag, long data, long length, @Nullable Announcement announcement) {
         long overdraft = source.fetches > 0 ? Sink.OVERDRAFT : 0;
-        long room = Math.min(peerBound - (source.heldBytes - overdraft), totalBound - totalBytes) - OVERHEAD;
+        long room = Math.min(peerBound - source.heldBytes, totalBound - totalBytes) + overdraft - OVERHEAD;
         long stored = announcement == null ? length : 0;
         if (stored > room || HeldMessage.chunkBytes(stored) > room) {
             return null;

@@ -22,6 +22,9 @@ public interface Sink {
      */
     long OVERDRAFT = 2 << 20;
 
+    /** At least what holding a message costs beyond its length, for a sender that must stay within the overdraft. */
+    int HOLDING_COST = 1536;
+
     /** The peer at a canonical address, whether or not the program knows it. */
     Peer peer(Address address);
 

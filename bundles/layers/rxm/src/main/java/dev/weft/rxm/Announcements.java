@@ -21,9 +21,6 @@ final class Announcements {
     /** The ranges, and their number in a word of its own. */
     static final int PAYLOAD = Header.RANGES_SIZE + Long.BYTES;
 
-    /** More than a receiver spends on a held message beside its bytes. */
-    private static final int OVERHEAD = 1536;
-
     private final Station station;
     private final Tickets<Entry> tickets = new Tickets<>();
     private final ArrayDeque<Entry> byAge = new ArrayDeque<>(1);
@@ -47,14 +44,15 @@ final class Announcements {
     /** @param deaf whether this side has stopped reading, and so would not hear the peer's read */
     boolean suits(Outbound message, boolean deaf) {
         long length = message.length();
-        if (!byAge.isEmpty() && length + OVERHEAD > Sink.OVERDRAFT / 2 - (sent - byAge.getFirst().sentBefore)) {
+        if (!byAge.isEmpty()
+                && length + Sink.HOLDING_COST > Sink.OVERDRAFT / 2 - (sent - byAge.getFirst().sentBefore)) {
             return length > 0 || announcesEmpty;
         }
         return length > station.segmentLimit && station.coreHasRma && !deaf;
     }
 
     void passedBy(Outbound message) {
-        sent += message.length() + OVERHEAD;
+        sent += message.length() + Sink.HOLDING_COST;
     }
 
     Packet announce(Outbound message) {

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -36,10 +35,6 @@ record Greeting(int life, int index) {
     private static final byte REFUSED = 1;
     private static final byte ALREADY_CONNECTING = 2;
     private static final byte[] VERSIONS = {VERSION, BYTE_ORDER, Header.CONTROL_VERSION, Header.ANNOUNCED_VERSION};
-
-    private static final Comparator<InetSocketAddress> SOCKET_ORDER = Comparator.comparing(
-                    (InetSocketAddress socket) -> socket.getAddress().getAddress(), Arrays::compareUnsigned)
-            .thenComparingInt(InetSocketAddress::getPort);
 
     /** C puts its process id here and only compares it. A random number also tells apart two lives in one process. */
     static Greeting ofNewEndpoint() {
@@ -120,7 +115,7 @@ record Greeting(int life, int index) {
     /** When both sides connect at once, the request from the higher address wins. */
     static boolean outranks(Address one, Address other) {
         return isSocket(one)
-                ? SOCKET_ORDER.compare(SocketAddresses.parse(one), SocketAddresses.parse(other)) > 0
+                ? SocketAddresses.ORDER.compare(SocketAddresses.parse(one), SocketAddresses.parse(other)) > 0
                 : one.text().compareTo(other.text()) > 0;
     }
 

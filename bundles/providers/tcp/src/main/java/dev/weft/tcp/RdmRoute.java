@@ -15,8 +15,6 @@ import java.net.ProtocolException;
 import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,11 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class RdmRoute implements Route, Handshake.Listener {
     /** A request this long after a connection was made is no leftover of a simultaneous connect. */
     private static final int SETTLED_TICKS = 10;
-
-    /** The order that settles a simultaneous connect: by IP address, then by port. */
-    private static final Comparator<InetSocketAddress> ORDER = Comparator.comparing(
-                    (InetSocketAddress socket) -> socket.getAddress().getAddress(), Arrays::compareUnsigned)
-            .thenComparingInt(InetSocketAddress::getPort);
 
     private final Station station;
 
@@ -112,7 +105,7 @@ final class RdmRoute implements Route, Handshake.Listener {
 
     /** When both sides connect at once, the request from the higher address wins. */
     boolean welcomesRequest() {
-        return connection == null && (handshake == null || ORDER.compare(remote, station.local) > 0);
+        return connection == null && (handshake == null || SocketAddresses.ORDER.compare(remote, station.local) > 0);
     }
 
     /** Starts using a socket on which greetings have been exchanged. */

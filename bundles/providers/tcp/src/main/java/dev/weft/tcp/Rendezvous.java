@@ -32,9 +32,6 @@ final class Rendezvous {
     /** Half, which leaves room for the announcements. */
     private static final long MOST_AHEAD = Sink.OVERDRAFT / 2;
 
-    /** At least what holding a message costs beyond its length. */
-    private static final long HOLDING_COST = 1536;
-
     private static final class Outgoing {
         final int index;
         boolean cleared;
@@ -94,7 +91,7 @@ final class Rendezvous {
 
     /** Whether a message must not be sent whole now. A side that is deaf parks one only if it has to. */
     boolean isNeededFor(Outbound message, boolean deaf) {
-        if (outgoing.inUse() > 0 && ahead + message.length() + HOLDING_COST > MOST_AHEAD) {
+        if (outgoing.inUse() > 0 && ahead + message.length() + Sink.HOLDING_COST > MOST_AHEAD) {
             return announcesUntagged || isTagged(message);
         }
         return isTagged(message) && message.length() > LONGEST_EAGER && !deaf;
@@ -106,7 +103,7 @@ final class Rendezvous {
 
     void overtakenBy(Outbound message) {
         if (outgoing.inUse() > 0) {
-            ahead += message.length() + HOLDING_COST;
+            ahead += message.length() + Sink.HOLDING_COST;
         }
     }
 

@@ -13,6 +13,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -95,21 +96,20 @@ abstract class MessageScenarios extends Scenarios {
 
     @Test
     void messageBeyondTwoGibibytesArrivesWhole() {
-        long size = (2L << 30) + 12_345;
-        try (Arena arena = Arena.ofShared()) {
-            MemorySegment out = arena.allocate(size);
-            MemorySegment in = arena.allocate(size);
-            for (long at = 0; at < size; at += 4001) {
-                out.set(JAVA_BYTE, at, (byte) (at / 4001 | 1));
-            }
-            out.set(JAVA_BYTE, size - 1, (byte) 9);
-            receiver.endpoint().receiveTagged(in, 0, size, ANY, 1, 0, 1);
-            sender.endpoint().sendTagged(out, 0, size, sender.peer(receiver), 1, 2);
-
-            assertThat(lab.next(receiver).succeeded().length()).isEqualTo(size);
-            assertThat(lab.next(sender).succeeded().length()).isEqualTo(size);
-            assertThat(in.mismatch(out)).isEqualTo(-1);
+        MemorySegment out = Huge.OUT;
+        MemorySegment in = Huge.IN;
+        long size = out.byteSize();
+        int run = Huge.RUNS.incrementAndGet();
+        for (long at = 0; at < size; at += 4001) {
+            out.set(JAVA_BYTE, at, (byte) (at / 4001 + run));
         }
+        out.set(JAVA_BYTE, size - 1, (byte) run);
+        receiver.endpoint().receiveTagged(in, 0, size, ANY, 1, 0, 1);
+        sender.endpoint().sendTagged(out, 0, size, sender.peer(receiver), 1, 2);
+
+        assertThat(lab.next(receiver).succeeded().length()).isEqualTo(size);
+        assertThat(lab.next(sender).succeeded().length()).isEqualTo(size);
+        assertThat(in.mismatch(out)).isEqualTo(-1);
     }
 
     @Test
@@ -220,5 +220,12 @@ abstract class MessageScenarios extends Scenarios {
         assertThat(sender.peers().insert(new Address(" " + receiver.endpoint().address() + "\r\n")))
                 .isEqualTo(peer);
         assertThat(sender.peers().lookup(peer)).isEqualTo(receiver.endpoint().address());
+    }
+
+    /** Kept for every run in this JVM, since touching so many pages for the first time takes far longer than a run. */
+    private static final class Huge {
+        static final MemorySegment OUT = Arena.global().allocate((2L << 30) + 12_345);
+        static final MemorySegment IN = Arena.global().allocate(OUT.byteSize());
+        static final AtomicInteger RUNS = new AtomicInteger();
     }
 }

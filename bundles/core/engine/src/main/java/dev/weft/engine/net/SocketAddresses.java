@@ -13,6 +13,7 @@ import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -21,6 +22,10 @@ import java.util.stream.Stream;
 
 /** libfabric's text for socket addresses: {@code fi_sockaddr_in://127.0.0.1:7} and {@code fi_sockaddr_in6://[::1]:7}. */
 public final class SocketAddresses {
+    /** The order by which C settles a simultaneous connect: by IP address, then by port. */
+    public static final Comparator<InetSocketAddress> ORDER = Comparator.comparing(
+                    (InetSocketAddress socket) -> socket.getAddress().getAddress(), Arrays::compareUnsigned)
+            .thenComparingInt(InetSocketAddress::getPort);
     /** The scheme may be left out, and the host may be a name. */
     private static final Pattern TEXT = Pattern.compile(
             "(?:fi_sockaddr(?:_in6?)?://)?(\\[[^\\]]+]|[^:/\\[\\]\\s]+):(\\d{1,5})", Pattern.CASE_INSENSITIVE);
