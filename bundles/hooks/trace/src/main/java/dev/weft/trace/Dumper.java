@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.spi.Log;
 import dev.weft.spi.Settings;
-import dev.weft.spi.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -12,14 +11,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the ring to files of its own naming, on a thread that lives only while there is work. */
+/** Writes the ring to files of its own naming, off the threads that carry messages. */
 final class Dumper {
     private static final System.Logger LOG = Log.of(TraceHook.NAME, Log.Subsystem.CORE);
 
@@ -50,29 +46,21 @@ final class Dumper {
 
     private final Ring ring;
     private final Pauses pauses;
-    private final ExecutorService worker = new ThreadPoolExecutor(
-            0,
-            1,
-            100,
-            TimeUnit.MILLISECONDS,
-            new LinkedBlockingQueue<>(),
-            Threads.named("weft-trace"),
-            new ThreadPoolExecutor.DiscardPolicy());
+    private final Executor worker;
     private final List<String> notes = new ArrayList<>();
     private @Nullable Plan plan;
     private long slow;
     private long dumps;
     private long lastDump;
 
-    Dumper(Ring ring, Pauses pauses) {
+    Dumper(Ring ring, Pauses pauses, Executor worker) {
+        this.worker = worker;
         this.ring = ring;
         this.pauses = pauses;
     }
 
     synchronized void follow(Plan wanted) {
-        if (plan == null) {
-            worker.execute(pauses::listen);
-        }
+
         plan = wanted;
     }
 
@@ -108,16 +96,12 @@ final class Dumper {
         notes.clear();
     }
 
-    /** Returns when every dump has been written. */
-    void close() {
-        synchronized (this) {
-            Plan current = plan;
-            if (current != null && current.atClose()) {
-                worker.execute(() -> dump(
-                        current, ring.borrow(), ring.lastUsed(), System.Logger.Level.INFO, "The hook has stopped"));
-            }
+    synchronized void closing() {
+        Plan current = plan;
+        if (current != null && current.atClose()) {
+            worker.execute(() ->
+                    dump(current, ring.borrow(), ring.lastUsed(), System.Logger.Level.INFO, "The hook has stopped"));
         }
-        worker.close();
     }
 
     private void dump(Plan current, List<Ring.Slice> held, long until, System.Logger.Level level, String cause) {

@@ -2,7 +2,6 @@ package dev.weft.trace;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -32,7 +31,7 @@ final class JfrFeed implements FlightRecorderListener {
     private final Pauses pauses;
     private final Map<JfrType, EventFactory> types = new EnumMap<>(JfrType.class);
     private final Map<Runnable, EventFactory> timers = new HashMap<>();
-    private long pausesFedUntil;
+    private long pausesFedUntil = System.currentTimeMillis() * 1_000_000;
 
     JfrFeed(Ring ring, Pauses pauses) {
         this.ring = ring;
@@ -41,7 +40,7 @@ final class JfrFeed implements FlightRecorderListener {
 
     /** It does not start JFR, and waits for whoever does. */
     void start() {
-        pausesFedUntil = Trace.nanosOf(Instant.now());
+
         FlightRecorder.addListener(this);
     }
 

@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import javax.management.ListenerNotFoundException;
 import javax.management.Notification;
 import javax.management.NotificationEmitter;
@@ -20,15 +19,15 @@ import org.jspecify.annotations.Nullable;
 final class Pauses implements NotificationListener {
     private static final int MOST = 1024;
 
-    private record Pause(String collector, long id) {}
+    /** By collector and id, as text: the JDK caches a record's {@code equals}, which would hold this bundle in memory. */
+    private final SequencedMap<String, Entry> latest = new LinkedHashMap<>();
 
-    private final SequencedMap<Pause, Entry> latest = new LinkedHashMap<>();
-    private final BooleanSupplier tracing;
+    private final Ring ring;
     private List<GarbageCollectorMXBean> collectors = List.of();
     private boolean closed;
 
-    Pauses(BooleanSupplier tracing) {
-        this.tracing = tracing;
+    Pauses(Ring ring) {
+        this.ring = ring;
     }
 
     /** It takes tens of milliseconds the first time. */
@@ -44,7 +43,7 @@ final class Pauses implements NotificationListener {
 
     @Override
     public synchronized void handleNotification(Notification notification, @Nullable Object handback) {
-        if (tracing.getAsBoolean() && notification.getUserData() instanceof CompositeData data) {
+        if (ring.isInUse() && notification.getUserData() instanceof CompositeData data) {
             GarbageCollectionNotificationInfo told = GarbageCollectionNotificationInfo.from(data);
             add(told.getGcName(), told.getGcInfo(), ": " + told.getGcCause());
         }
@@ -55,7 +54,7 @@ final class Pauses implements NotificationListener {
         listen();
         for (GarbageCollectorMXBean collector : collectors) {
             GcInfo last = collector.getLastGcInfo();
-            if (last != null && !latest.containsKey(new Pause(collector.getName(), last.getId()))) {
+            if (last != null && !latest.containsKey(collector.getName() + " " + last.getId())) {
                 add(collector.getName(), last, "");
             }
         }
@@ -77,7 +76,7 @@ final class Pauses implements NotificationListener {
     private void add(String collector, GcInfo pause, String cause) {
         long start = ManagementFactory.getRuntimeMXBean().getStartTime() + pause.getStartTime();
         latest.put(
-                new Pause(collector, pause.getId()),
+                collector + " " + pause.getId(),
                 Entry.pause(
                         TimeUnit.MILLISECONDS.toNanos(start),
                         TimeUnit.MILLISECONDS.toNanos(pause.getDuration()),

@@ -20,7 +20,6 @@ final class Ring {
 
     private final ArrayDeque<Page> full = new ArrayDeque<>();
 
-    /** An endpoint's page, in a place that lets it be exchanged with no allocation. */
     private final Set<Desk> desks = new LinkedHashSet<>();
 
     private int mostPages = 1;
@@ -92,6 +91,10 @@ final class Ring {
             }
         });
         return news;
+    }
+
+    synchronized boolean isInUse() {
+        return !desks.isEmpty();
     }
 
     /** When an endpoint was last traced, by {@link System#nanoTime}. */

@@ -12,6 +12,10 @@ record Source(long number, String address, String provider, Instant opened) {
     /** For what happens to the whole JVM. */
     static final Source PROCESS = new Source(0, "", "", Instant.EPOCH);
 
+    boolean isEndpoint() {
+        return number != PROCESS.number;
+    }
+
     static Source of(Site site) {
         return new Source(
                 site.number(),

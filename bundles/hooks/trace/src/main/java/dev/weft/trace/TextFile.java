@@ -37,10 +37,7 @@ final class TextFile {
         }
         for (Entry entry : trace.entries()) {
             StringBuilder text = new StringBuilder(timeOf(entry));
-            text.append(
-                    entry.source().equals(Source.PROCESS)
-                            ? " jvm"
-                            : " ep" + entry.source().number());
+            text.append(entry.source().isEndpoint() ? " ep" + entry.source().number() : " jvm");
             text.append(' ').append(entry.title());
             entry.arguments()
                     .forEach((field, value) ->

@@ -4,6 +4,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** What the ring held at one moment, with the pauses of that time, in the order of time. */
 record Trace(List<Entry> entries) {
@@ -58,11 +60,11 @@ record Trace(List<Entry> entries) {
     }
 
     List<Source> endpoints() {
-        return entries.stream()
+        Map<Long, Source> byNumber = new TreeMap<>();
+        entries.stream()
                 .map(Entry::source)
-                .distinct()
-                .filter(source -> !source.equals(Source.PROCESS))
-                .sorted(Comparator.comparingLong(Source::number))
-                .toList();
+                .filter(Source::isEndpoint)
+                .forEach(source -> byNumber.put(source.number(), source));
+        return List.copyOf(byNumber.values());
     }
 }

@@ -7,9 +7,14 @@ import dev.weft.spi.Parameter;
 import dev.weft.spi.Settings;
 import dev.weft.spi.Site;
 import dev.weft.spi.Tap;
+import dev.weft.spi.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -24,11 +29,37 @@ public final class TraceHook implements Hook {
 
     private boolean stopped;
 
-    private record Parts(Ring ring, Pauses pauses, Dumper dumper, JfrFeed feed) {
-        static Parts create() {
-            Ring ring = new Ring();
-            Pauses pauses = new Pauses(() -> ring.usage().endpoints() > 0);
-            return new Parts(ring, pauses, new Dumper(ring, pauses), new JfrFeed(ring, pauses));
+    private static final class Parts {
+        final Ring ring = new Ring();
+        final Pauses pauses = new Pauses(ring);
+        final JfrFeed feed = new JfrFeed(ring, pauses);
+
+        /** Its thread lives only while there is work. */
+        final ExecutorService worker = new ThreadPoolExecutor(
+                0,
+                1,
+                100,
+                TimeUnit.MILLISECONDS,
+                new LinkedBlockingQueue<>(),
+                Threads.named("weft-trace"),
+                new ThreadPoolExecutor.DiscardPolicy());
+
+        final Dumper dumper = new Dumper(ring, pauses, worker);
+
+        /** These take too long for an endpoint to wait. */
+        void listen() {
+            worker.execute(() -> {
+                pauses.listen();
+                feed.start();
+            });
+        }
+
+        /** Returns when every dump has been written. */
+        void close() {
+            dumper.closing();
+            worker.close();
+            feed.close();
+            pauses.close();
         }
     }
 
@@ -51,21 +82,21 @@ public final class TraceHook implements Hook {
         if (stopped) {
             return new Tap() {};
         } else if (parts == null) {
-            parts = Parts.create();
-            parts.feed().start();
+            parts = new Parts();
+            parts.listen();
         }
-        parts.ring().resize(entries);
-        parts.dumper().follow(plan);
-        return new Recorder(site, parts.ring(), threshold, parts.dumper());
+        parts.ring.resize(entries);
+        parts.dumper.follow(plan);
+        return new Recorder(site, parts.ring, threshold, parts.dumper);
     }
 
     @Override
     public synchronized Report report() {
-        Ring.Usage usage = parts == null ? null : parts.ring().usage();
+        Ring.Usage usage = parts == null ? null : parts.ring.usage();
         if (parts == null || usage == null || (usage.kept() == 0 && usage.endpoints() == 0)) {
             return Hook.super.report();
         }
-        Dumper.Tally tally = parts.dumper().tally();
+        Dumper.Tally tally = parts.dumper.tally();
         Table table = new Table(
                 "ring",
                 List.of("endpoints", "events", "overwritten", "slow", "dumps"),
@@ -76,8 +107,8 @@ public final class TraceHook implements Hook {
     @Override
     public synchronized void reset() {
         if (parts != null) {
-            parts.ring().clear();
-            parts.dumper().reset();
+            parts.ring.clear();
+            parts.dumper.reset();
         }
     }
 
@@ -91,12 +122,7 @@ public final class TraceHook implements Hook {
             throw new IllegalStateException(
                     "the hook trace has recorded nothing, since it has not been on any endpoint");
         }
-        TraceFiles.write(
-                Trace.of(
-                        current.ring().borrow(),
-                        current.pauses(),
-                        current.ring().lastUsed()),
-                file);
+        TraceFiles.write(Trace.of(current.ring.borrow(), current.pauses, current.ring.lastUsed()), file);
     }
 
     @Deactivate
@@ -107,9 +133,7 @@ public final class TraceHook implements Hook {
             last = parts;
         }
         if (last != null) {
-            last.dumper().close();
-            last.feed().close();
-            last.pauses().close();
+            last.close();
         }
     }
 }
