@@ -28,6 +28,14 @@ public interface Registry {
     List<ParameterInfo> parameters();
 
     /**
+     * Tries a value for a parameter, and changes nothing.
+     *
+     * @param name any of its three names
+     * @throws IllegalArgumentException if no parameter has this name, or it does not allow the value
+     */
+    void checkParameter(String name, String value);
+
+    /**
      * The offers that meet the hints, the best first ({@code fi_getinfo}).
      *
      * @throws FabricException if there is none, with each provider's reason

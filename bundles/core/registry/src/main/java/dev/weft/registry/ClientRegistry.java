@@ -43,6 +43,11 @@ final class ClientRegistry implements Registry {
     }
 
     @Override
+    public void checkParameter(String name, String value) {
+        inventory.checkParameter(name, value);
+    }
+
+    @Override
     public List<Offer> offers(Hints hints) {
         Explanation found = explain(hints);
         if (found.offers().isEmpty()) {

@@ -8,6 +8,7 @@ import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.ParameterInfo;
 import dev.weft.api.ProviderInfo;
+import dev.weft.api.Spelling;
 import dev.weft.engine.domain.DomainParameters;
 import dev.weft.engine.domain.Supply;
 import dev.weft.registry.catalog.Catalog;
@@ -16,6 +17,7 @@ import dev.weft.registry.catalog.ProviderFilter;
 import dev.weft.registry.catalog.Registration;
 import dev.weft.registry.discovery.Discovery;
 import dev.weft.registry.discovery.Watchdog;
+import dev.weft.spi.Configurable;
 import dev.weft.spi.EndpointContext;
 import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.EndpointSource;
@@ -33,7 +35,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -44,6 +48,7 @@ final class Inventory implements Supply {
     private static final Logger LOG = Log.of(Log.CORE, Log.Subsystem.CORE);
 
     private final Map<Long, Registration> registrations = new ConcurrentHashMap<>();
+    private final Set<Configurable> configurables = new CopyOnWriteArraySet<>();
     private final Configuration configuration;
     private final Watchdog watchdog;
     private final AtomicBoolean checked = new AtomicBoolean();
@@ -59,6 +64,10 @@ final class Inventory implements Supply {
 
     void remove(Registration registration) {
         registrations.remove(registration.id());
+    }
+
+    Set<Configurable> configurables() {
+        return configurables;
     }
 
     /** Has the next discovery that succeeds report mistakes in the parameters. One that fails gives its own reasons. */
@@ -85,14 +94,32 @@ final class Inventory implements Supply {
 
     /** This works whatever their values are, since it is how a bad one is found. */
     List<ParameterInfo> parameters() {
+        return declared().values().stream().map(settings()::describe).toList();
+    }
+
+    void checkParameter(String name, String value) {
+        Map<String, Parameter<?>> declared = declared();
+        Parameter<?> parameter = declared.values().stream()
+                .filter(each -> Settings.isSameKey(each.name(), name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "no parameter is named " + name + Spelling.suggestion(name, declared.keySet())));
+        ParameterInfo tried = Settings.of(Map.of(name, value)).describe(parameter);
+        if (tried.problem() != null) {
+            throw new IllegalArgumentException(
+                    tried.name() + " must be " + tried.type() + ", not '" + tried.value() + "'");
+        }
+    }
+
+    private Map<String, Parameter<?>> declared() {
         Stream<Parameter<?>> ofPlugins = new Catalog(registrations(), configuration.path(), new Pins(Map.of()))
                 .all().stream().flatMap(each -> each.parameters().stream());
-        Map<String, ParameterInfo> byName = new LinkedHashMap<>();
-        Stream.of(CoreParameters.ALL.stream(), DomainParameters.ALL.stream(), ofPlugins)
+        Stream<Parameter<?>> ofOthers = configurables.stream().flatMap(each -> each.parameters().stream());
+        Map<String, Parameter<?>> byName = new LinkedHashMap<>();
+        Stream.of(CoreParameters.ALL.stream(), DomainParameters.ALL.stream(), ofPlugins, ofOthers)
                 .flatMap(Function.identity())
-                .forEach(parameter ->
-                        byName.putIfAbsent(parameter.name(), settings().describe(parameter)));
-        return List.copyOf(byName.values());
+                .forEach(parameter -> byName.putIfAbsent(parameter.name(), parameter));
+        return byName;
     }
 
     Explanation explain(Hints hints) {

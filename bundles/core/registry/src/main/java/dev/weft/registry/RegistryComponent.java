@@ -12,6 +12,7 @@ import dev.weft.registry.discovery.Watchdog;
 import dev.weft.registry.lifecycle.Departures;
 import dev.weft.registry.lifecycle.Fabrics;
 import dev.weft.registry.lifecycle.PluginTracker;
+import dev.weft.spi.Configurable;
 import dev.weft.spi.Log;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -29,6 +30,8 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
 /** Puts the registry together, and publishes it, the monitor and the installer. Its Config Admin PID is {@code dev.weft}. */
@@ -79,6 +82,21 @@ public final class RegistryComponent implements PluginTracker.Listener {
         configuration.update(properties);
         folders.follow(configuration.path().folders());
         changed();
+        synchronized (inventory.configurables()) {
+            inventory.configurables().forEach(each -> each.configure(configuration.settings()));
+        }
+    }
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    void addConfigurable(Configurable configurable) {
+        synchronized (inventory.configurables()) {
+            inventory.configurables().add(configurable);
+            configurable.configure(configuration.settings());
+        }
+    }
+
+    void removeConfigurable(Configurable configurable) {
+        inventory.configurables().remove(configurable);
     }
 
     @Deactivate

@@ -41,6 +41,11 @@ public final class Settings {
         return new Settings(configuration, System::getProperty, System.getenv());
     }
 
+    /** Whether two keys stand for one parameter, as {@code tcp.iface} and {@code FI_TCP_IFACE} do. */
+    public static boolean isSameKey(String one, String other) {
+        return essence(one).equals(essence(other));
+    }
+
     /** The value. If that is not allowed, a {@link FabricException} says what is, and where the value came from. */
     public <T> T get(Parameter<T> parameter) {
         Given given = find(parameter);
