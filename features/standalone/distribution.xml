@@ -23,6 +23,8 @@
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>dev.weft:weft-cli</include>
+        <include>dev.weft:weft-control</include>
+        <include>dev.weft:weft-spi</include>
         <include>com.google.code.gson:gson</include>
         <include>info.picocli:picocli</include>
         <include>org.hdrhistogram:HdrHistogram</include>

@@ -81,7 +81,7 @@ class DependencyRulesTest {
             Map.entry("debug", HOOK),
             Map.entry(
                     "control",
-                    Stream.concat(TOOL.stream(), Stream.of("dev.weft.spi", "jdk.net"))
+                    Stream.concat(TOOL.stream(), Stream.of("dev.weft.spi", "jdk.net", "com.sun.security.auth.module"))
                             .toList()),
             Map.entry("shell", TOOL),
             Map.entry("console", TOOL),

@@ -18,7 +18,8 @@ record Leftovers(Map<String, Long> counts) {
     private static final Pattern POOLED =
             Pattern.compile("ForkJoinPool|VirtualThread|weft-discovery|JNA Cleaner|SCR Component Registry");
 
-    static Leftovers now() throws IOException {
+    static Leftovers now() throws IOException, InterruptedException {
+        Instance.await(() -> threads("weft-control-starting") == 0); // each opens its socket a little late
         List<String> all = new ArrayList<>();
         Thread.getAllStackTraces().keySet().stream()
                 .map(Thread::getName)

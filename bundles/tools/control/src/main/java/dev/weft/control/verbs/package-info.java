@@ -1,0 +1,5 @@
+/** What each command does. */
+@NullMarked
+package dev.weft.control.verbs;
+
+import org.jspecify.annotations.NullMarked;
