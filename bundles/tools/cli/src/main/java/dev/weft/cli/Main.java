@@ -1,5 +1,6 @@
 package dev.weft.cli;
 
+import dev.weft.cli.ctl.CtlCommand;
 import dev.weft.cli.info.InfoCommand;
 import dev.weft.cli.info.StrerrorCommand;
 import dev.weft.cli.perf.PerfCommand;
@@ -15,6 +16,7 @@ import picocli.CommandLine.ScopeType;
         name = "weft",
         description = "High-performance communication for the JVM.",
         subcommands = {
+            CtlCommand.class,
             InfoCommand.class,
             PerfCommand.class,
             PingpongCommand.class,
