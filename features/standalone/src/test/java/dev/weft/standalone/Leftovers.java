@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -18,8 +19,10 @@ record Leftovers(Map<String, Long> counts) {
     private static final Pattern POOLED =
             Pattern.compile("ForkJoinPool|VirtualThread|weft-discovery|JNA Cleaner|SCR Component Registry");
 
-    static Leftovers now() throws IOException, InterruptedException {
-        Instance.await(() -> threads("weft-control-starting") == 0); // each opens its socket a little late
+    static Leftovers now() throws IOException {
+        while (threads("weft-control-starting") > 0) {
+            LockSupport.parkNanos(5_000_000); // each Weft opens its socket a little late
+        }
         List<String> all = new ArrayList<>();
         Thread.getAllStackTraces().keySet().stream()
                 .map(Thread::getName)
