@@ -1,5 +1,6 @@
 package dev.weft.cli;
 
+import dev.weft.cli.console.ConsoleCommand;
 import dev.weft.cli.ctl.CtlCommand;
 import dev.weft.cli.info.InfoCommand;
 import dev.weft.cli.info.StrerrorCommand;
@@ -16,6 +17,7 @@ import picocli.CommandLine.ScopeType;
         name = "weft",
         description = "High-performance communication for the JVM.",
         subcommands = {
+            ConsoleCommand.class,
             CtlCommand.class,
             InfoCommand.class,
             PerfCommand.class,
