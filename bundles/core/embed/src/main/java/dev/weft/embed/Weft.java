@@ -115,6 +115,23 @@ public final class Weft implements Installer, AutoCloseable {
         service(Installer.class).uninstall(symbolicName);
     }
 
+    /**
+     * The service that a bundle has registered under a type of the API or of the JDK.
+     *
+     * @throws IllegalStateException if there is none
+     */
+    public <S> S service(Class<S> type) {
+        ServiceReference<S> reference = context().getServiceReference(type);
+        S service = reference == null ? null : context().getService(reference);
+        if (service == null) {
+            throw new IllegalStateException(
+                    type.getPackage().equals(Registry.class.getPackage())
+                            ? "the bundle dev.weft.registry is not running"
+                            : "no bundle provides " + type.getName());
+        }
+        return service;
+    }
+
     /** Waits until {@link #close} or a bundle has stopped the framework. */
     public void awaitStop() throws InterruptedException {
         framework.waitForStop(0);
@@ -179,15 +196,6 @@ public final class Weft implements Installer, AutoCloseable {
                 bundle.start();
             }
         }
-    }
-
-    private <S> S service(Class<S> type) {
-        ServiceReference<S> reference = context().getServiceReference(type);
-        S service = reference == null ? null : context().getService(reference);
-        if (service == null) {
-            throw new IllegalStateException("the bundle dev.weft.registry is not running");
-        }
-        return service;
     }
 
     private BundleContext context() {
