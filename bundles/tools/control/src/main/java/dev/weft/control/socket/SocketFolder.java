@@ -32,8 +32,8 @@ import jdk.net.ExtendedSocketOptions;
 public record SocketFolder(Path path) {
     private static final Pattern ENTRY = Pattern.compile("(\\d{1,18})\\.(\\d{1,9})\\.sock");
     private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rwx------");
-    private static final int FILE_TYPE = 0xF000;
-    private static final int SOCKET_TYPE = 0xC000;
+    /** A socket with the permissions 600. It gets them last, and refuses connections for an instant before that. */
+    private static final int READY_MODE = 0xC180;
 
     /** By process id. What dead processes left is removed. */
     public List<WeftProcess> living() throws IOException {
@@ -105,7 +105,7 @@ public record SocketFolder(Path path) {
         try (DirectoryStream<Path> listing = Files.newDirectoryStream(path)) {
             for (Path entry : listing) {
                 Matcher name = ENTRY.matcher(String.valueOf(entry.getFileName()));
-                if (name.matches() && isSocket(entry)) {
+                if (name.matches() && isReady(entry)) {
                     found.add(new WeftProcess(Long.parseLong(name.group(1)), Integer.parseInt(name.group(2)), entry));
                 }
             }
@@ -114,10 +114,10 @@ public record SocketFolder(Path path) {
         return found;
     }
 
-    private static boolean isSocket(Path entry) throws IOException {
+    private static boolean isReady(Path entry) throws IOException {
         try {
-            return ((Integer) Files.getAttribute(entry, "unix:mode", LinkOption.NOFOLLOW_LINKS) & FILE_TYPE)
-                    == SOCKET_TYPE;
+            return Files.getAttribute(entry, "unix:mode", LinkOption.NOFOLLOW_LINKS)
+                    .equals(READY_MODE);
         } catch (NoSuchFileException _) {
             return false;
         }
