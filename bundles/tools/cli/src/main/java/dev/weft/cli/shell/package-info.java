@@ -1,0 +1,5 @@
+/** {@code weft shell}. */
+@NullMarked
+package dev.weft.cli.shell;
+
+import org.jspecify.annotations.NullMarked;
