@@ -6,6 +6,8 @@ import dev.weft.cli.info.InfoCommand;
 import dev.weft.cli.info.StrerrorCommand;
 import dev.weft.cli.perf.PerfCommand;
 import dev.weft.cli.pingpong.PingpongCommand;
+import dev.weft.cli.shell.ShellCommand;
+import dev.weft.cli.top.TopCommand;
 import dev.weft.cli.trace.TraceCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,7 +24,9 @@ import picocli.CommandLine.ScopeType;
             InfoCommand.class,
             PerfCommand.class,
             PingpongCommand.class,
+            ShellCommand.class,
             StrerrorCommand.class,
+            TopCommand.class,
             TraceCommand.class
         },
         footer = "%nweft java ARGS... runs java with Weft on the class path.")
