@@ -83,7 +83,7 @@ class PerfHookIT {
                         "send " + name(b) + " 0_64 100000 800000");
         assertThat(totals(a)).containsExactly("receive " + name(sender) + " 900000 66400000 0");
         assertThat(totals(b)).containsExactly("receive " + name(sender) + " 100000 800000 0");
-        assertThat(perf.sum("total", "samples")).isBetween(30_000L, 32_500L);
+        assertThat(perf.sum("total", "samples")).isBetween(14_800L, 16_500L);
     }
 
     @Test

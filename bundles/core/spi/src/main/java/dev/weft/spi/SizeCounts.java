@@ -10,20 +10,33 @@ public final class SizeCounts {
     public static final List<String> BUCKETS =
             List.of("0_64", "64_512", "512_1K", "1K_4K", "4K_64K", "64K_256K", "256K_1M", "1M_4M", "4M_UP");
 
-    private static final long[] BOUNDS = {64, 512, 1 << 10, 4 << 10, 64 << 10, 256 << 10, 1 << 20, 4 << 20};
+    private static final long SMALL = 64;
+    private static final long[] BOUNDS = {SMALL, 512, 1 << 10, 4 << 10, 64 << 10, 256 << 10, 1 << 20, 4 << 20};
 
-    /** Each bucket's count, and then its bytes. */
-    private final long[] cells = new long[2 * BUCKETS.size()];
+    /** The first bucket has fields of its own, since its messages are the ones that come fast. */
+    private long smallCount;
+
+    private long smallBytes;
+    private final long[] counts = new long[BUCKETS.size()];
+    private final long[] bytes = new long[BUCKETS.size()];
 
     public void add(long length) {
-        int cell = length <= 64 ? 0 : 2 * bucketOf(length);
-        cells[cell]++;
-        cells[cell + 1] += length;
+        if (length <= SMALL) {
+            smallCount++;
+            smallBytes += length;
+        } else {
+            int bucket = bucketOf(length);
+            counts[bucket]++;
+            bytes[bucket] += length;
+        }
     }
 
     /** Returns this. */
     public SizeCounts addAll(SizeCounts other) {
-        Arrays.setAll(cells, cell -> cells[cell] + other.cells[cell]);
+        smallCount += other.smallCount;
+        smallBytes += other.smallBytes;
+        Arrays.setAll(counts, bucket -> counts[bucket] + other.counts[bucket]);
+        Arrays.setAll(bytes, bucket -> bytes[bucket] + other.bytes[bucket]);
         return this;
     }
 
@@ -35,27 +48,19 @@ public final class SizeCounts {
     }
 
     public long count(int bucket) {
-        return cells[2 * bucket];
+        return bucket == 0 ? smallCount : counts[bucket];
     }
 
     public long bytes(int bucket) {
-        return cells[2 * bucket + 1];
+        return bucket == 0 ? smallBytes : bytes[bucket];
     }
 
     public long count() {
-        return sumFrom(0);
+        return smallCount + Arrays.stream(counts).sum();
     }
 
     public long bytes() {
-        return sumFrom(1);
-    }
-
-    private long sumFrom(int first) {
-        long sum = 0;
-        for (int cell = first; cell < cells.length; cell += 2) {
-            sum += cells[cell];
-        }
-        return sum;
+        return smallBytes + Arrays.stream(bytes).sum();
     }
 
     private static int bucketOf(long length) {

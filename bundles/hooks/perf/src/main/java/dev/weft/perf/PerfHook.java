@@ -19,7 +19,7 @@ public final class PerfHook implements Hook {
     static final Parameter<Long> SAMPLE_ONE_IN = new Parameter<>(
             "perf.sampleOneIn",
             ParameterType.wholeNumber(1, 1_000_000),
-            "64",
+            "128",
             "One operation in so many is timed, picked at random. Counts and bytes are always exact.");
 
     static final Parameter<Long> INTERVAL = new Parameter<>(

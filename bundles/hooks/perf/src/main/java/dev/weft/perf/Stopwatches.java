@@ -11,6 +11,7 @@ final class Stopwatches {
 
     private int[] ids = new int[256];
     private long[] starts = new long[ids.length];
+    private int shift = shiftFor(ids.length);
     private int running;
     private int quarter;
 
@@ -42,7 +43,7 @@ final class Stopwatches {
     }
 
     private int homeOf(int id) {
-        return (id * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(ids.length - 1);
+        return (id * 0x9E3779B9) >>> shift;
     }
 
     /** Where the id is, or else where it would go. */
@@ -83,12 +84,17 @@ final class Stopwatches {
         long[] oldStarts = starts;
         ids = new int[length];
         starts = new long[length];
+        shift = shiftFor(length);
         running = 0;
         for (int slot = 0; slot < oldIds.length; slot++) {
             if (oldIds[slot] != FREE && quarterOf(oldIds[slot]) != (quarter + 1) % 4) {
                 starts[claim(oldIds[slot])] = oldStarts[slot];
             }
         }
+    }
+
+    private static int shiftFor(int length) {
+        return Integer.numberOfLeadingZeros(length - 1);
     }
 
     private static int quarterOf(int id) {

@@ -2,7 +2,6 @@ package dev.weft.profile;
 
 import dev.weft.api.AtomicOperation;
 import dev.weft.api.Flags;
-import java.util.List;
 import java.util.Locale;
 
 /** A row of libfabric's table: the C call that a post amounts to, or a kind of completion. */
@@ -28,8 +27,6 @@ enum Call {
     COMPARE_ATOMIC("atomic"),
     SEND_COMPLETION("cq read"),
     RECV_COMPLETION("cq read");
-
-    static final List<Call> ALL = List.of(values());
 
     /** Percentages are of this. */
     final String group;

@@ -4,22 +4,23 @@ import dev.weft.api.Table;
 import dev.weft.spi.Ledger;
 import dev.weft.spi.SizeCounts;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** One endpoint's calls by size, and their rows in the table. */
+@SuppressWarnings("EnumOrdinal") // an index, which saves each message the checks of an EnumMap
 final class Profile implements Ledger.Account<Profile> {
     private static final List<String> COLUMNS =
             List.of("endpoint", "group", "api", "size", "count", "bytes", "percent_count", "percent_bytes");
     private static final String ANY = "Any";
 
     private final long endpoint;
-    private final Map<Call, SizeCounts> calls = new EnumMap<>(Call.class);
+    private final SizeCounts[] calls = new SizeCounts[Call.values().length];
 
     Profile(long endpoint) {
         this.endpoint = endpoint;
+        Arrays.setAll(calls, _ -> new SizeCounts());
     }
 
     static Table table(List<Profile> profiles) {
@@ -27,8 +28,12 @@ final class Profile implements Ledger.Account<Profile> {
                 "calls", COLUMNS, profiles.stream().flatMap(Profile::rows).toList());
     }
 
-    void add(Call call, long length) {
-        countsOf(call).add(call.hasSize() ? length : 0);
+    static int indexOf(Call call) {
+        return call.ordinal();
+    }
+
+    void add(int index, long length) {
+        calls[index].add(length);
     }
 
     Profile copy() {
@@ -39,31 +44,33 @@ final class Profile implements Ledger.Account<Profile> {
 
     @Override
     public boolean isEmpty() {
-        return calls.isEmpty();
+        return made().findAny().isEmpty();
     }
 
     @Override
     public void clear() {
-        calls.clear();
+        Arrays.setAll(calls, _ -> new SizeCounts());
     }
 
     @Override
     public void addAll(Profile other) {
-        other.calls.forEach((call, counts) -> countsOf(call).addAll(counts));
+        other.made().forEach(call -> countsOf(call).addAll(other.countsOf(call)));
     }
 
     private SizeCounts countsOf(Call call) {
-        SizeCounts counts = calls.get(call);
-        return counts != null ? counts : calls.computeIfAbsent(call, _ -> new SizeCounts());
+        return calls[indexOf(call)];
+    }
+
+    private Stream<Call> made() {
+        return Stream.of(Call.values()).filter(call -> countsOf(call).count() > 0);
     }
 
     private Stream<List<Object>> rows() {
-        return calls.keySet().stream().map(call -> call.group).distinct().flatMap(this::rowsOf);
+        return made().map(call -> call.group).distinct().flatMap(this::rowsOf);
     }
 
     private Stream<List<Object>> rowsOf(String group) {
-        List<Call> members =
-                calls.keySet().stream().filter(call -> call.group.equals(group)).toList();
+        List<Call> members = made().filter(call -> call.group.equals(group)).toList();
         SizeCounts whole = new SizeCounts();
         members.forEach(call -> whole.addAll(countsOf(call)));
         List<List<Object>> rows = new ArrayList<>();

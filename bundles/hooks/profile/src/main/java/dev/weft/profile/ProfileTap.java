@@ -14,16 +14,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the posts that are accepted, and the sends and receives that succeed. */
-@SuppressWarnings("EnumOrdinal")
 final class ProfileTap implements Tap {
     private static final Logger LOG = Log.of(ProfileHook.NAME, Log.Subsystem.CORE);
+    private static final int RECEIVED = Profile.indexOf(Call.RECV_COMPLETION);
+    private static final int SENT = Profile.indexOf(Call.SEND_COMPLETION);
 
     private final Site site;
     private final Ledger<Profile> ledger;
     private final Profile profile;
     private boolean closing;
 
-    /** The post that is under way. It is an ordinal since storing a reference costs a GC barrier. */
+    /** The post that is under way. It is an index since storing a reference costs a GC barrier. */
     private int posted;
 
     private long postedLength;
@@ -51,7 +52,7 @@ final class ProfileTap implements Tap {
             long tag,
             long ignore,
             long context) {
-        begin(Call.ofReceive(flags), length);
+        begin(Call.ofReceive(flags), 0);
     }
 
     @Override
@@ -86,7 +87,7 @@ final class ProfileTap implements Tap {
     @Override
     public void returned(int id, int flags, boolean accepted) {
         if (accepted) {
-            profile.add(Call.ALL.get(posted), postedLength);
+            profile.add(posted, postedLength);
         }
     }
 
@@ -104,9 +105,9 @@ final class ProfileTap implements Tap {
             return;
         }
         if ((flags & (Flags.RECEIVE | Flags.PEEK)) == Flags.RECEIVE) {
-            profile.add(Call.RECV_COMPLETION, length);
+            profile.add(RECEIVED, length);
         } else if ((flags & (Flags.SEND | Flags.INJECT)) == Flags.SEND) {
-            profile.add(Call.SEND_COMPLETION, length);
+            profile.add(SENT, 0);
         }
     }
 
@@ -129,7 +130,7 @@ final class ProfileTap implements Tap {
     }
 
     private void begin(Call call, long length) {
-        posted = call.ordinal();
+        posted = Profile.indexOf(call);
         postedLength = length;
     }
 }
