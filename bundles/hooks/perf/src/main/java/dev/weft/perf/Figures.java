@@ -20,6 +20,7 @@ final class Figures implements Ledger.Account<Figures> {
 
     final PeerSeries peers = new PeerSeries();
     final CallCosts costs = new CallCosts();
+    final Timings timings = new Timings();
 
     private final long endpoint;
 
@@ -47,7 +48,13 @@ final class Figures implements Ledger.Account<Figures> {
         running = false;
     }
 
+    void forget(int peer) {
+        timings.flush();
+        peers.forget(peer);
+    }
+
     void endInterval() {
+        timings.flush();
         long now = System.nanoTime();
         lastIntervalNanos = now - intervalStart;
         nanosBeforeInterval += lastIntervalNanos;
@@ -61,6 +68,7 @@ final class Figures implements Ledger.Account<Figures> {
     }
 
     Copy copy() {
+        timings.flush();
         long totalNanos = nanosBeforeInterval + (running ? System.nanoTime() - intervalStart : 0);
         return new Copy(endpoint, totalNanos, lastIntervalNanos, peers.copy(), costs.list(), note);
     }

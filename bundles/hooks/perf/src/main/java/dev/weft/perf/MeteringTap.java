@@ -27,7 +27,7 @@ final class MeteringTap extends PerfTap {
 
     @Override
     public void posting(int id, int flags, Object buffer, long offset, long length, long peer, long context) {
-        if (sampler.picks() && counter.prepare()) {
+        if (sampler.picks(id) && counter.prepare()) {
             counter.start();
             overhead = counter.stop();
             if (overhead >= 0) {

@@ -43,7 +43,7 @@ class PerfTap implements Tap {
 
     @Override
     public void posting(int id, int flags, Object buffer, long offset, long length, long peer, long context) {
-        if (sampler.picks()) {
+        if (sampler.picks(id)) {
             stopwatches.start(id);
         }
     }
@@ -73,13 +73,13 @@ class PerfTap implements Tap {
         }
         series.succeeded(length);
         if (nanos >= 0) {
-            series.took(nanos);
+            figures.timings.add(series, nanos);
         }
     }
 
     @Override
     public final void forgetting(long peer) {
-        peers.forget((int) peer);
+        figures.forget((int) peer);
     }
 
     @Override

@@ -4,12 +4,13 @@ import java.util.SplittableRandom;
 
 /**
  * Picks each post with the same chance, whatever was picked before, so that no rhythm in the traffic can fall in step with
- * it. It draws the distance to the next pick, which leaves the other posts only a decrement.
+ * it. It draws the distance between the ids of two picks, which leaves the other posts only a comparison.
  */
 final class Sampler {
     private final SplittableRandom random;
     private final double logOfMiss;
-    private int untilPick;
+    private int lastPick;
+    private int distance;
 
     Sampler(long oneIn, SplittableRandom random) {
         this.random = random;
@@ -17,15 +18,16 @@ final class Sampler {
         draw();
     }
 
-    boolean picks() {
-        if (--untilPick > 0) {
+    boolean picks(int id) {
+        if (Integer.compareUnsigned(id - lastPick, distance) < 0) {
             return false;
         }
+        lastPick = id;
         draw();
         return true;
     }
 
     private void draw() {
-        untilPick = 1 + (int) (Math.log(1 - random.nextDouble()) / logOfMiss);
+        distance = 1 + (int) (Math.log(1 - random.nextDouble()) / logOfMiss);
     }
 }

@@ -42,11 +42,11 @@ class FiguresTest {
     @Test
     void peersThatComeAndGoTakeBoundedRoomAndNoneIsLost() {
         send(1, "stays", 1);
-        figures.peers.forget(1);
+        figures.forget(1);
         send(2, "stays", 1);
         for (int peer = 0; peer < 1000; peer++) {
             send(0, "peer" + peer, 10);
-            figures.peers.forget(0);
+            figures.forget(0);
         }
 
         assertThat(rows("total"))
@@ -68,7 +68,7 @@ class FiguresTest {
         vector.put(peer, new Address(address));
         Series series = figures.peers.of(Kind.SEND, peer, vector::get);
         series.succeeded(bytesAndNanos);
-        series.took(bytesAndNanos);
+        figures.timings.add(series, bytesAndNanos);
     }
 
     private List<String> rows(String name) {

@@ -3,8 +3,8 @@ package dev.weft.perf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -16,7 +16,7 @@ class SamplerTest {
         Sampler sampler = new Sampler(64, new SplittableRandom(period));
         int[] picks = new int[period];
         for (int post = 0; post < period * 64_000; post++) {
-            picks[post % period] += sampler.picks() ? 1 : 0;
+            picks[post % period] += sampler.picks(post + 1) ? 1 : 0;
         }
 
         assertThat(Arrays.stream(picks).boxed())
@@ -24,9 +24,9 @@ class SamplerTest {
     }
 
     @Test
-    void oneInOneIsAll() {
+    void oneInOneIsAllEvenAsIdsWrap() {
         Sampler sampler = new Sampler(1, new SplittableRandom(1));
 
-        assertThat(Stream.generate(sampler::picks).limit(10_000)).containsOnly(true);
+        assertThat(List.of(1, 2, 3, Integer.MAX_VALUE, Integer.MIN_VALUE, 1, 2)).allMatch(sampler::picks);
     }
 }
