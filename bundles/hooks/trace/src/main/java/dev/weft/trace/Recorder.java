@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Recorder implements Tap {
     private static final int LONGEST_REASON = 300;
 
+/** A send up to this long that ends within its call takes about as long as reading the clock would. */
+private static final int SHORT = 256;
+
     private final Site site;
     private final MessageNumbers numbers;
     private final Ring.Desk desk;
@@ -127,8 +130,12 @@ final class Recorder implements Tap {
             postWritten = true;
             delay(Kind.EMPTY_PEEK, postTime, postFlags, postPeer, 0, postTag, 1);
             return;
-        } else {
-            if (!postWritten) {
+        } else if (!postWritten && error == null && isUntimed(flags, length)) {
+    writePost();
+    desk.withRoom().add(Kind.COMPLETION, postTime, Entry.NO_DURATION, id, flags, peer, addressOf(peer), length, tag, context, 0);
+    return;
+} else {
+if (!postWritten) {
                 writePost();
             }
             posted = (postFlags & Flags.MULTI_RECEIVE) == 0 ? postTime : PostTimes.UNKNOWN;
@@ -198,7 +205,11 @@ final class Recorder implements Tap {
         postTime = System.nanoTime();
     }
 
-    private void writePost() {
+    private boolean isUntimed(int flags, long length) {
+    return (flags & Flags.SEND) != 0 && length <= SHORT && !threshold.isSet();
+}
+
+private void writePost() {
         postWritten = true;
         desk.withRoom()
                 .add(

@@ -12,7 +12,11 @@ record Threshold(long nanos, boolean coversReceives) {
         return new Threshold(nanos == 0 ? Long.MAX_VALUE : nanos, settings.get(TraceParameters.SLOW_RECEIVES));
     }
 
-    /** What was cancelled, as at closing, took as long as the program chose. */
+    boolean isSet() {
+    return nanos != Long.MAX_VALUE;
+}
+
+/** What was cancelled, as at closing, took as long as the program chose. */
     boolean isPassed(long took, boolean received, @Nullable FabricException error) {
         return took > nanos && (coversReceives || !received) && (error == null || error.code() != ErrorCode.CANCELLED);
     }
