@@ -118,7 +118,7 @@ class TraceIT {
 
         List<Link> links = merge(folder.resolve("own.json"), files("echo-").getFirst());
 
-        assertThat(links).hasSizeBetween(96, 128).allSatisfy(link -> {
+        assertThat(links).hasSizeBetween(96, 172).allSatisfy(link -> {
             // The echo has no contexts, but posts a receive and a send each round, and its ids count those.
             boolean outbound = link.send().get("pid").getAsLong()
                     == ProcessHandle.current().pid();

@@ -2,12 +2,13 @@ package dev.weft.trace;
 
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Some entries of one endpoint. Its {@link Recorder} appends to it with no lock, and any thread may read what {@link
- * #size} covers. An entry is eight words, a cache line.
+ * #size} covers. An entry is eight words, a cache line. It is first drafted in the next free place, and then published.
  */
 @SuppressWarnings("EnumOrdinal") // the numbers never leave this class
 final class Page {
@@ -27,7 +28,10 @@ final class Page {
     private static final int WORDS = 8;
 
     private static final int KIND_SHIFT = 24;
-    private static final int FLAGS = (1 << KIND_SHIFT) - 1;
+    /** Beside the flags of a post: it stands for its completion too. */
+    private static final int ENDED = 1 << (KIND_SHIFT - 1);
+
+    private static final int FLAGS = ENDED - 1;
     private static final Kind[] KINDS = Kind.values();
 
     /** After this many different delays in a row, those of further peers are counted together. */
@@ -44,10 +48,16 @@ final class Page {
     /** The entries before this have been passed on or forgotten, so a repeat must not be added to them. */
     volatile int settled;
 
-    private final long[] words = new long[ENTRIES * WORDS];
-    private final @Nullable Address[] peers = new Address[ENTRIES];
-    private final @Nullable String[] reasons = new String[ENTRIES];
+    private final long[] words;
+    private final @Nullable Address[] peers;
+    private final @Nullable String[] reasons;
     private final AtomicInteger size = new AtomicInteger();
+
+    Page(int entries) {
+        words = new long[entries * WORDS];
+        peers = new Address[entries];
+        reasons = new String[entries];
+    }
 
     Page startFor(Source owner) {
         source = owner;
@@ -65,13 +75,13 @@ final class Page {
         return size.getPlain() == ENTRIES;
     }
 
-    /** Sets the reason of the entry that is added next. */
+    /** Sets the reason of the draft. */
     void explain(String reason) {
         reasons[size.getPlain()] = reason;
     }
 
     /** The parts are those of an {@link Entry}, but the time is {@link System#nanoTime}'s. */
-    void add(
+    void draft(
             Kind kind,
             long time,
             long duration,
@@ -95,11 +105,43 @@ final class Page {
         into[at + CONTEXT] = context;
         into[at + DETAIL] = detail;
         setPeer(index, address);
-        size.setRelease(index + 1);
     }
 
-    /** Counts a delay with one like it among the delays that end this page, and returns whether there was one. */
-    boolean repeat(Kind kind, long time, int flags, long peer, long amount) {
+    void copyDraftTo(Page other) {
+        System.arraycopy(words, size.getPlain() * WORDS, other.words, other.size.getPlain() * WORDS, WORDS);
+        other.setPeer(other.size.getPlain(), peers[size.getPlain()]);
+    }
+
+    void publish() {
+        size.setRelease(size.getPlain() + 1);
+    }
+
+    /** Publishes a post that has completed at once, with nothing new to say. */
+    void publishEnded() {
+        words[size.getPlain() * WORDS + HEAD] |= ENDED;
+        publish();
+    }
+
+    /** Makes the draft a delay, and counts it with one like it if nothing but delays has happened since. */
+    void publishDelay(Kind kind, long count) {
+        int at = size.getPlain() * WORDS;
+        long head = head(0, kind, (int) words[at + HEAD]);
+        if (!repeat(head, words[at + TIME], words[at + PEER], count)) {
+            words[at + HEAD] = head;
+            words[at + DURATION] = 0;
+            words[at + DETAIL] = count;
+            publish();
+        }
+    }
+
+    void read(int index, long clockOffset, List<Entry> into) {
+        into.add(entryAt(index, kindAt(index), words[index * WORDS + DETAIL], clockOffset));
+        if ((words[index * WORDS + HEAD] & ENDED) != 0) {
+            into.add(entryAt(index, Kind.COMPLETION, 0, clockOffset + 1));
+        }
+    }
+
+    private boolean repeat(long head, long time, long peer, long amount) {
         int end = size.getPlain();
         int start = end;
         while (start > settled && kindAt(start - 1).family == Kind.Family.DELAY) {
@@ -107,7 +149,7 @@ final class Page {
         }
         int alike = -1;
         for (int index = start; index < end; index++) {
-            if (words[index * WORDS + HEAD] == head(0, kind, flags)) {
+            if (words[index * WORDS + HEAD] == head) {
                 if (words[index * WORDS + PEER] == peer) {
                     extend(index, time, amount);
                     return true;
@@ -124,9 +166,8 @@ final class Page {
         return true;
     }
 
-    Entry read(int index, long clockOffset) {
+    private Entry entryAt(int index, Kind kind, long detail, long clockOffset) {
         int at = index * WORDS;
-        Kind kind = kindAt(index);
         Address peer = peers[index];
         return new Entry(
                 source,
@@ -140,7 +181,7 @@ final class Page {
                 words[at + LENGTH],
                 words[at + TAG],
                 words[at + CONTEXT],
-                words[at + DETAIL],
+                detail,
                 kind == Kind.FAILURE || kind == Kind.CLOSING ? reasons[index] : null);
     }
 

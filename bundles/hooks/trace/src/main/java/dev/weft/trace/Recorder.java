@@ -14,14 +14,15 @@ import dev.weft.spi.Tap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one endpoint's calls and completions into the ring. A post is written once it is known to be accepted, since a
- * refused one is only counted.
+ * Writes one endpoint's calls and completions into the ring. A post stays a draft until it is known to be accepted, since a refused one is only counted.
+ *
+ * <p>A message should cost few stores, since they queue behind the one that sends it, which waits for another core.
  */
 final class Recorder implements Tap {
     private static final int LONGEST_REASON = 300;
 
-/** A send up to this long that ends within its call takes about as long as reading the clock would. */
-private static final int SHORT = 256;
+    /** A send up to this long that ends within its call takes about as long as reading the clock would. */
+    private static final int SHORT = 256;
 
     private final Site site;
     private final MessageNumbers numbers;
@@ -29,18 +30,18 @@ private static final int SHORT = 256;
     private final Threshold threshold;
     private final Dumper dumper;
     private final PostTimes outstanding = new PostTimes();
+    private final Page aside = new Page(1);
 
     /** The post whose call is under way, or 0. */
     private int postId;
 
-    private boolean postWritten;
     private int postFlags;
     private long postTime;
-    private long postPeer;
-    private long postLength;
-    private long postTag;
-    private long postContext;
-    private long postDetail;
+
+    /** The post is still a draft: in the endpoint's page or, if something happened during its call, in {@link #aside}. */
+    private boolean drafted;
+
+    private boolean displaced;
 
     Recorder(Site site, Ring ring, Threshold threshold, Dumper dumper) {
         this.site = site;
@@ -103,9 +104,9 @@ private static final int SHORT = 256;
     @Override
     public void returned(int id, int flags, boolean accepted) {
         if (!accepted) {
-            delay(Kind.REFUSED, postTime, postFlags, postPeer, postLength, postTag, 1);
-        } else if (!postWritten) {
-            writePost();
+            takeDraft().publishDelay(Kind.REFUSED, 1);
+        } else if (drafted) {
+            takeDraft().publish();
             if ((flags & Flags.MULTI_RECEIVE) == 0) {
                 outstanding.put(id, postTime);
             }
@@ -123,54 +124,27 @@ private static final int SHORT = 256;
             long data,
             long context,
             @Nullable FabricException error) {
-        long posted;
         if (id == 0 || id != postId) {
-            posted = outstanding.take(id);
-        } else if (error != null && error.code() == ErrorCode.NO_MESSAGE) {
-            postWritten = true;
-            delay(Kind.EMPTY_PEEK, postTime, postFlags, postPeer, 0, postTag, 1);
-            return;
-        } else if (!postWritten && error == null && isUntimed(flags, length)) {
-    writePost();
-    desk.withRoom().add(Kind.COMPLETION, postTime, Entry.NO_DURATION, id, flags, peer, addressOf(peer), length, tag, context, 0);
-    return;
-} else {
-if (!postWritten) {
-                writePost();
+            end(outstanding.take(id), id, flags, length, peer, tag, context, error);
+        } else if (drafted && error == null && isUntimed(flags, length)) {
+            takeDraft().publishEnded();
+        } else if (drafted && error != null && error.code() == ErrorCode.NO_MESSAGE) {
+            takeDraft().publishDelay(Kind.EMPTY_PEEK, 1);
+        } else {
+            if (drafted) {
+                takeDraft().publish();
             }
-            posted = (postFlags & Flags.MULTI_RECEIVE) == 0 ? postTime : PostTimes.UNKNOWN;
-        }
-        long now = System.nanoTime();
-        long took = posted == PostTimes.UNKNOWN ? Entry.NO_DURATION : now - posted;
-        boolean received = (flags & Flags.RECEIVE) != 0;
-        Address address = received && peer < 0 ? numbers.stranger() : addressOf(peer);
-        long number = received ? numbers.ofReceive() : 0;
-        Page page = desk.withRoom();
-        if (error != null) {
-            page.explain(reasonOf(error));
-        }
-        page.add(
-                error == null ? Kind.COMPLETION : Kind.FAILURE,
-                now,
-                took,
-                id,
-                flags,
-                peer,
-                address,
-                length,
-                tag,
-                context,
-                number);
-        if (threshold.isPassed(took, received, error)) {
-            desk.withRoom().add(Kind.SLOW, now, took, id, flags, peer, address, length, tag, context, 0);
-            dumper.slow(site.number(), flags, now, took, threshold);
+            long posted = (postFlags & Flags.MULTI_RECEIVE) == 0 ? postTime : PostTimes.UNKNOWN;
+            end(posted, id, flags, length, peer, tag, context, error);
         }
     }
 
     @Override
     public void noticed(Incident incident, long peer, long amount) {
-        boolean isLength = incident == Incident.HELD_BACK;
-        delay(Kind.of(incident), System.nanoTime(), 0, peer, isLength ? amount : 0, 0, isLength ? 1 : amount);
+        long length = incident == Incident.HELD_BACK ? amount : 0;
+        Page page = room();
+        page.draft(Kind.of(incident), System.nanoTime(), 0, 0, 0, peer, addressOf(peer), length, 0, 0, 0);
+        page.publishDelay(Kind.of(incident), incident == Incident.HELD_BACK ? 1 : amount);
     }
 
     @Override
@@ -180,7 +154,7 @@ if (!postWritten) {
 
     @Override
     public void closing(FabricException cause) {
-        desk.withRoom().explain(reasonOf(cause));
+        room().explain(reasonOf(cause));
         note(Kind.CLOSING, 0);
     }
 
@@ -195,46 +169,90 @@ if (!postWritten) {
 
     private void begin(int id, int flags, long length, long peer, long tag, long context, long detail) {
         postId = id;
-        postWritten = false;
         postFlags = flags;
-        postPeer = peer;
-        postLength = length;
-        postTag = tag;
-        postContext = context;
-        postDetail = detail;
         postTime = System.nanoTime();
-    }
-
-    private boolean isUntimed(int flags, long length) {
-    return (flags & Flags.SEND) != 0 && length <= SHORT && !threshold.isSet();
-}
-
-private void writePost() {
-        postWritten = true;
         desk.withRoom()
-                .add(
+                .draft(
                         Kind.POST,
                         postTime,
                         Entry.NO_DURATION,
-                        postId,
-                        postFlags,
-                        postPeer,
-                        addressOf(postPeer),
-                        postLength,
-                        postTag,
-                        postContext,
-                        postDetail);
+                        id,
+                        flags,
+                        peer,
+                        addressOf(peer),
+                        length,
+                        tag,
+                        context,
+                        detail);
+        drafted = true;
     }
 
-    private void delay(Kind kind, long time, int flags, long peer, long length, long tag, long count) {
-        if (!desk.current().repeat(kind, time, flags, peer, count)) {
-            desk.withRoom().add(kind, time, 0, 0, flags, peer, addressOf(peer), length, tag, 0, count);
+    private void end(
+            long posted,
+            int id,
+            int flags,
+            long length,
+            long peer,
+            long tag,
+            long context,
+            @Nullable FabricException error) {
+        long now = System.nanoTime();
+        long took = posted == PostTimes.UNKNOWN ? Entry.NO_DURATION : now - posted;
+        boolean received = (flags & Flags.RECEIVE) != 0;
+        Address address = received && peer < 0 ? numbers.stranger() : addressOf(peer);
+        long number = received ? numbers.ofReceive() : 0;
+        Page page = room();
+        page.draft(
+                error == null ? Kind.COMPLETION : Kind.FAILURE,
+                now,
+                took,
+                id,
+                flags,
+                peer,
+                address,
+                length,
+                tag,
+                context,
+                number);
+        if (error != null) {
+            page.explain(reasonOf(error));
+        }
+        page.publish();
+        if (threshold.isPassed(took, received, error)) {
+            page = room();
+            page.draft(Kind.SLOW, now, took, id, flags, peer, address, length, tag, context, 0);
+            page.publish();
+            dumper.slow(site.number(), flags, now, took, threshold);
         }
     }
 
+    private boolean isUntimed(int flags, long length) {
+        return (flags & Flags.SEND) != 0 && length <= SHORT && !threshold.isSet();
+    }
+
+    /** The page whose draft is the post. */
+    private Page takeDraft() {
+        drafted = false;
+        if (displaced) {
+            displaced = false;
+            aside.copyDraftTo(desk.withRoom());
+        }
+        return desk.current();
+    }
+
+    /** The page for anything else. */
+    private Page room() {
+        if (drafted && !displaced) {
+            displaced = true;
+            desk.current().copyDraftTo(aside);
+        }
+        return desk.withRoom();
+    }
+
     private void note(Kind kind, long context) {
-        desk.withRoom()
-                .add(kind, System.nanoTime(), Entry.NO_DURATION, 0, 0, AddressVector.UNKNOWN, null, 0, 0, context, 0);
+        Page page = room();
+        page.draft(kind, System.nanoTime(), Entry.NO_DURATION, 0, 0, AddressVector.UNKNOWN, null, 0, 0, context, 0);
+        page.publish();
     }
 
     /** Looked up at once, since the program may give the number to another peer. */

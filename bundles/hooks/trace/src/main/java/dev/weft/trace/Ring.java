@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /**
  * The pages of all endpoints. Each endpoint fills one by itself, and then exchanges it for the oldest, so the lock is
- * taken once a page. A reader borrows pages and copies none: the ring is held still in microseconds, before a busy
+ * taken once a page. A reader borrows pages and copies none: the ring is held still at once, before a busy
  * endpoint has gone round it.
  */
 final class Ring {
@@ -59,13 +59,13 @@ final class Ring {
             synchronized (Ring.this) {
                 full.add(page);
                 Page oldest = full.size() > mostPages ? dropOldest() : null;
-                page = (oldest == null || oldest.lent ? new Page() : oldest).startFor(page.source);
+                page = (oldest == null || oldest.lent ? new Page(Page.ENTRIES) : oldest).startFor(page.source);
             }
         }
     }
 
     synchronized Desk open(Source source) {
-        Desk desk = new Desk(new Page().startFor(source));
+        Desk desk = new Desk(new Page(Page.ENTRIES).startFor(source));
         desks.add(desk);
         return desk;
     }

@@ -13,10 +13,10 @@ record Threshold(long nanos, boolean coversReceives) {
     }
 
     boolean isSet() {
-    return nanos != Long.MAX_VALUE;
-}
+        return nanos != Long.MAX_VALUE;
+    }
 
-/** What was cancelled, as at closing, took as long as the program chose. */
+    /** What was cancelled, as at closing, took as long as the program chose. */
     boolean isPassed(long took, boolean received, @Nullable FabricException error) {
         return took > nanos && (coversReceives || !received) && (error == null || error.code() != ErrorCode.CANCELLED);
     }

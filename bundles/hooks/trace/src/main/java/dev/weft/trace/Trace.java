@@ -26,7 +26,7 @@ record Trace(List<Entry> entries) {
         List<Entry> entries = new ArrayList<>();
         for (Ring.Slice slice : slices) {
             for (int index = slice.from(); index < slice.to(); index++) {
-                entries.add(slice.page().read(index, clockOffset));
+                slice.page().read(index, clockOffset, entries);
             }
         }
         return entries;

@@ -78,6 +78,27 @@ class RecorderTest {
     }
 
     @Test
+    void whatHappensDuringACallLeavesItsPostIntact() throws IOException {
+        Tap tap = bench.attach();
+        for (int id = 1; id <= 2; id++) {
+            tap.sending(id, Flags.SEND, Bench.PAYLOAD, 0, 8, 5, 0, 0, id);
+            IntStream.range(100, 200).forEach(earlier -> Bench.complete(tap, earlier));
+            if (id == 1) {
+                tap.completed(id, Flags.SEND, 8, 5, 0, 0, id, null);
+            }
+            tap.returned(id, Flags.SEND, id == 1);
+        }
+
+        assertThat(bench.lines())
+                .hasSize(204)
+                .filteredOn(line -> line.contains("peer5"))
+                .containsExactly(
+                        "ep1 post send id=1 peer=peer5 peerNumber=5 length=8 context=1",
+                        "ep1 completion send id=1 peer=peer5 peerNumber=5 length=8 context=1",
+                        "ep1 refused send nanos count=1 peer=peer5 peerNumber=5 length=8");
+    }
+
+    @Test
     void retryLoopTakesOneEventForEachKindOfDelay() throws IOException {
         Tap tap = bench.attach();
         FabricException nothing = new FabricException(ErrorCode.NO_MESSAGE, "no message matches");
