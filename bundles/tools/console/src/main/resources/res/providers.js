@@ -3,9 +3,6 @@
 import {byId, html, show} from './dom.js';
 import {action, roleOf, shortName} from './stacks.js';
 
-/** The discovery asks for reliable datagrams, but a provider of another type of endpoint is available too. */
-const OTHER_TYPE = /^(on .*, )?endpoint type: asked FI_EP_RDM, offers /;
-
 function reasonsOf(provider, refusals) {
   return provider.hidden_because
     ? [provider.hidden_because]
@@ -36,8 +33,7 @@ function rowsOf(provider, all, refusals) {
   ];
 }
 
-export function drawProviders(providers, declined) {
-  const refusals = declined.filter(each => !OTHER_TYPE.test(each.reason));
+export function drawProviders(providers, refusals) {
   // Those of a stack such as tcp;ofi_rxm, or of a name in FI_PROVIDER that nothing has.
   const others = refusals.filter(refusal =>
     !providers.some(each => each.name === refusal.provider || each.hidden_because === refusal.reason));

@@ -36,7 +36,7 @@ public final class Status {
         Table declined = new Table(
                 "declined",
                 List.of("provider", "reason"),
-                services.registry().explain(Hints.builder().build()).refusals().stream()
+                services.registry().explain(Hints.builder().endpointType(null).build()).refusals().stream()
                         .map(each -> List.<Object>of(each.provider(), each.reason()))
                         .toList());
         return Answer.done(
