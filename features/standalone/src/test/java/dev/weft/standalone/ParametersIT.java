@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -134,7 +135,10 @@ class ParametersIT {
 
     @Test
     void manualListsEveryParameter() throws IOException {
-        String manual = Files.readString(Platform.ROOT.resolve("docs/parameters.md"));
+        StringBuilder manual = new StringBuilder();
+        for (String page : List.of("parameters", "control", "hooks/perf", "hooks/trace", "hooks/debug")) {
+            manual.append(Files.readString(Platform.ROOT.resolve("docs/" + page + ".md")));
+        }
 
         assertThat(Platform.registry().parameters())
                 .allSatisfy(
