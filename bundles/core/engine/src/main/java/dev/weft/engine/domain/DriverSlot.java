@@ -46,7 +46,7 @@ public class DriverSlot {
 
     private @Nullable EndpointDriver driver;
 
-    private @Nullable HookedDriver hooked;
+    private @Nullable HookedPosts hooked;
 
     private @Nullable HookStack hooks;
     private String closure = "";
@@ -148,8 +148,8 @@ public class DriverSlot {
         return current;
     }
 
-    /** What to post to instead of the driver, if anything. The busiest calls have a branch for each, so that each sees one type. */
-    final @Nullable HookedDriver hooked() {
+    /** What to show posts to, if anything. */
+    final @Nullable HookedPosts hooked() {
         return HookSwitch.isOn() ? hooked : null;
     }
 
@@ -179,7 +179,7 @@ public class DriverSlot {
 
     /** Called inside the gate when the hooks have changed. */
     final void reroute() {
-        hooked = driver == null ? null : requireNonNull(hooks).before(driver);
+        hooked = driver == null ? null : requireNonNull(hooks).posts();
     }
 
     /** Makes progress until the injected messages have left, or the linger time since {@code start} has passed. */

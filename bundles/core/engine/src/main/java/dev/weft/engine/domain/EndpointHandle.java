@@ -14,10 +14,8 @@ import dev.weft.api.Flags;
 import dev.weft.api.Limit;
 import dev.weft.api.Subscription;
 import dev.weft.spi.EndpointDriver;
-import dev.weft.spi.PostingDriver;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -248,11 +246,22 @@ final class EndpointHandle extends MessagingHandle implements Endpoint {
         gate.enter();
         try {
             EndpointDriver current = driver();
-            HookedDriver hooked = hooked();
-            return hasRoom(sends)
-                    && (hooked == null
-                            ? current.access(buffer, offset, length, peer, address, key, usedData, flags, context)
-                            : hooked.access(buffer, offset, length, peer, address, key, usedData, flags, context));
+            if (!hasRoom(sends)) {
+                return false;
+            }
+            HookedPosts hooked = hooked();
+            long marked = hooked == null
+                    ? flags
+                    : hooked.accessing(buffer, offset, length, peer, address, usedData, flags, context);
+            boolean accepted = false;
+            try {
+                accepted = current.access(buffer, offset, length, peer, address, key, usedData, marked, context);
+                return accepted;
+            } finally {
+                if (hooked != null) {
+                    hooked.returned(flags, accepted);
+                }
+            }
         } finally {
             gate.exit();
         }
@@ -289,23 +298,39 @@ final class EndpointHandle extends MessagingHandle implements Endpoint {
         }
         gate.enter();
         try {
-            PostingDriver current = Objects.<PostingDriver>requireNonNullElse(hooked(), driver());
-            return hasRoom(sends)
-                    && current.atomic(
-                            operation,
-                            type,
-                            (int) length,
-                            operands,
-                            operandOffset,
-                            compared,
-                            comparedOffset,
-                            results,
-                            resultOffset,
-                            peer,
-                            address,
-                            key,
-                            flags,
-                            context);
+            EndpointDriver current = driver();
+            if (!hasRoom(sends)) {
+                return false;
+            }
+            HookedPosts hooked = hooked();
+            MemorySegment buffer = results != null ? results : operands;
+            long offset = results != null ? resultOffset : operandOffset;
+            long marked = hooked == null
+                    ? flags
+                    : hooked.updating(operation, type, buffer, offset, length, peer, address, flags, context);
+            boolean accepted = false;
+            try {
+                accepted = current.atomic(
+                        operation,
+                        type,
+                        (int) length,
+                        operands,
+                        operandOffset,
+                        compared,
+                        comparedOffset,
+                        results,
+                        resultOffset,
+                        peer,
+                        address,
+                        key,
+                        marked,
+                        context);
+                return accepted;
+            } finally {
+                if (hooked != null) {
+                    hooked.returned(flags, accepted);
+                }
+            }
         } finally {
             gate.exit();
         }

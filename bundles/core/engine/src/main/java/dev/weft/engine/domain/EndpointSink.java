@@ -34,7 +34,7 @@ final class EndpointSink implements CompletionSink {
     public void add(long context, long posted, long length, long tag, long data, long peer) {
         int flags = (int) posted;
         if (HookSwitch.isOn() && onlookers != null) {
-            onlookers.completed(HookedDriver.idOf(posted), shown(flags), length, peer, tag, data, context, null);
+            onlookers.completed(HookedPosts.idOf(posted), shown(flags), length, peer, tag, data, context, null);
         }
         if (!filtered && (flags & QUIET) == 0) {
             queue.add(context, flags, length, tag, data, peer);
@@ -57,7 +57,7 @@ final class EndpointSink implements CompletionSink {
             @Nullable FabricException error) {
         int flags = (int) posted;
         if (onlookers != null) {
-            onlookers.completed(HookedDriver.idOf(posted), shown(flags), length, peer, tag, data, context, error);
+            onlookers.completed(HookedPosts.idOf(posted), shown(flags), length, peer, tag, data, context, error);
         }
         if (count(flags, error != null)) {
             queue.add(context, shown(flags), length, tag, data, peer);

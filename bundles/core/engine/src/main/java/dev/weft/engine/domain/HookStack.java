@@ -8,7 +8,6 @@ import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Offer;
 import dev.weft.spi.AddressTable;
-import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.Hook;
 import dev.weft.spi.Log;
 import dev.weft.spi.MessageNumbers;
@@ -41,7 +40,7 @@ final class HookStack implements Site {
     private List<Supply.Part> wanted = List.of();
 
     /** Kept while no hook is on, so that ids go on counting. */
-    private @Nullable HookedDriver hooked;
+    private @Nullable HookedPosts hooked;
 
     private @Nullable TapChain outermost;
 
@@ -64,13 +63,13 @@ final class HookStack implements Site {
         link();
     }
 
-    /** What the handle is to post to instead, if anything. */
+    /** What the handle is to show its posts to, if anything. */
     @Nullable
-    HookedDriver before(EndpointDriver driver) {
+    HookedPosts posts() {
         if (outermost == null) {
             return null;
         }
-        hooked = hooked == null ? new HookedDriver(driver, outermost) : hooked;
+        hooked = hooked == null ? new HookedPosts(outermost) : hooked;
         return hooked.through(outermost);
     }
 
@@ -86,7 +85,7 @@ final class HookStack implements Site {
         }
     }
 
-    /** Lets go of the hooks and of the provider. */
+    /** Lets go of the hooks. */
     void closed() {
         change(new LinkedHashMap<>());
         hooked = null;

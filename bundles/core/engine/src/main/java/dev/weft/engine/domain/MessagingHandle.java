@@ -59,11 +59,22 @@ class MessagingHandle extends ReceivingHandle implements TransmitContext {
         gate.enter();
         try {
             EndpointDriver current = driver();
-            HookedDriver hooked = hooked();
-            return hasRoom(sends)
-                    && (hooked == null
-                            ? current.send(buffer, offset, length, peer, usedTag, usedData, flags, context)
-                            : hooked.send(buffer, offset, length, peer, usedTag, usedData, flags, context));
+            if (!hasRoom(sends)) {
+                return false;
+            }
+            HookedPosts hooked = hooked();
+            long marked = hooked == null
+                    ? flags
+                    : hooked.sending(buffer, offset, length, peer, usedTag, usedData, flags, context);
+            boolean accepted = false;
+            try {
+                accepted = current.send(buffer, offset, length, peer, usedTag, usedData, marked, context);
+                return accepted;
+            } finally {
+                if (hooked != null) {
+                    hooked.returned(flags | Flags.SEND, accepted);
+                }
+            }
         } finally {
             gate.exit();
         }

@@ -8,11 +8,10 @@ import dev.weft.api.ReceiveContext;
 import dev.weft.spi.CompletionSink;
 import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.Incident;
-import dev.weft.spi.PostingDriver;
 import dev.weft.spi.ViewCache;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that post receives. Like those of its subclasses, each checks its arguments and then passes the gate. */
@@ -75,8 +74,11 @@ class ReceivingHandle extends DriverSlot implements ReceiveContext {
 
     @Override
     public final boolean cancel(long context) {
-        return gate.call(() ->
-                Objects.<PostingDriver>requireNonNullElse(hooked(), driver()).cancel(context));
+        return gate.call(() -> {
+            EndpointDriver current = driver();
+            Optional.ofNullable(hooked()).ifPresent(hooked -> hooked.cancelling(context));
+            return current.cancel(context);
+        });
     }
 
     /** Called inside the gate. */
@@ -109,11 +111,22 @@ class ReceivingHandle extends DriverSlot implements ReceiveContext {
                 domain.scheduler().poll();
             }
             long room = (flags & Flags.DISCARD) != 0 ? 0 : length;
-            HookedDriver hooked = hooked();
-            return hasRoom(receives)
-                    && (hooked == null
-                            ? current.receive(buffer, offset, room, source, usedTag, usedIgnore, flags, context)
-                            : hooked.receive(buffer, offset, room, source, usedTag, usedIgnore, flags, context));
+            if (!hasRoom(receives)) {
+                return false;
+            }
+            HookedPosts hooked = hooked();
+            long marked = hooked == null
+                    ? flags
+                    : hooked.receiving(buffer, offset, room, source, usedTag, usedIgnore, flags, context);
+            boolean accepted = false;
+            try {
+                accepted = current.receive(buffer, offset, room, source, usedTag, usedIgnore, marked, context);
+                return accepted;
+            } finally {
+                if (hooked != null) {
+                    hooked.returned(flags | Flags.RECEIVE, accepted);
+                }
+            }
         } finally {
             gate.exit();
         }
