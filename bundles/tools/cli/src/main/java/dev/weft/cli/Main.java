@@ -9,6 +9,7 @@ import dev.weft.cli.pingpong.PingpongCommand;
 import dev.weft.cli.shell.ShellCommand;
 import dev.weft.cli.top.TopCommand;
 import dev.weft.cli.trace.TraceCommand;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,7 +19,9 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "weft",
         description = "High-performance communication for the JVM.",
-        subcommands = {
+        footer = "%nweft java ARGS... runs java with Weft on the class path.")
+public final class Main {
+    private static final List<Class<?>> SUBCOMMANDS = List.of(
             ConsoleCommand.class,
             CtlCommand.class,
             InfoCommand.class,
@@ -27,10 +30,8 @@ import picocli.CommandLine.ScopeType;
             ShellCommand.class,
             StrerrorCommand.class,
             TopCommand.class,
-            TraceCommand.class
-        },
-        footer = "%nweft java ARGS... runs java with Weft on the class path.")
-public final class Main {
+            TraceCommand.class);
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -42,12 +43,23 @@ public final class Main {
 
     public static void main(String[] arguments) {
         System.setProperty("java.util.logging.SimpleFormatter.format", "weft: %4$s: %5$s%6$s%n");
-        CommandLine command = new CommandLine(new Main())
-                .setCaseInsensitiveEnumValuesAllowed(true)
+        CommandLine command = new CommandLine(new Main());
+        subcommandsFor(arguments).forEach(command::addSubcommand);
+        command.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((e, _) -> fail(e.getMessage() + " (see --help)", 2))
                 .setExecutionExceptionHandler((e, _, _) -> fail(PerfCommand.describe(e), 1));
         System.exit(command.execute(arguments));
+    }
+
+    /** Reading a subcommand's options is slow, so the one that is named comes alone. */
+    private static List<Class<?>> subcommandsFor(String[] arguments) {
+        for (Class<?> each : SUBCOMMANDS) {
+            if (arguments.length > 0 && each.getAnnotation(Command.class).name().equals(arguments[0])) {
+                return List.of(each);
+            }
+        }
+        return SUBCOMMANDS;
     }
 
     private static int fail(String reason, int status) {
