@@ -6,8 +6,10 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Locale;
@@ -35,9 +37,18 @@ final class TraceFiles {
                 Files.deleteIfExists(draft);
             }
         } catch (IOException e) {
-            String reason = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
-            throw new IOException("cannot write " + file + ": " + reason, e);
+            throw new IOException("cannot write " + file + ": " + reasonOf(e), e);
         }
+    }
+
+    /** The JDK's own message names the draft, and for the commonest causes says nothing more. */
+    private static String reasonOf(IOException failure) {
+        return switch (failure) {
+            case AccessDeniedException _ -> "permission denied";
+            case NoSuchFileException _ -> "its folder takes no new files";
+            case FileSystemException e when e.getReason() != null -> e.getReason();
+            default -> String.valueOf(failure.getMessage());
+        };
     }
 
     private static void writeAs(String name, Trace trace, Path draft) throws IOException {

@@ -24,6 +24,8 @@ import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -160,6 +162,13 @@ class TraceFilesTest {
         assertThatThrownBy(() -> save("a".repeat(300))).hasMessageContaining("too long");
         assertThatThrownBy(() -> new TraceHook().save(folder.resolve("a"))).hasMessageContaining("recorded nothing");
         assertThat(bench.files()).containsExactly(link);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void folderThatTakesNoFilesIsNamedAsTheCause() {
+        assertThatThrownBy(() -> save("/proc/a.json"))
+                .hasMessage("cannot write /proc/a.json: its folder takes no new files");
     }
 
     private Path save(String name) throws IOException {
