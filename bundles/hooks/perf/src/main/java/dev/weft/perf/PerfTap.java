@@ -5,6 +5,7 @@ import dev.weft.api.FabricException;
 import dev.weft.api.Subscription;
 import dev.weft.spi.Ledger;
 import dev.weft.spi.Log;
+import dev.weft.spi.PostTimes;
 import dev.weft.spi.Site;
 import dev.weft.spi.Tap;
 import java.lang.System.Logger;
@@ -25,7 +26,7 @@ class PerfTap implements Tap {
     private final LongFunction<@Nullable Address> vector;
     private final PeerSeries peers;
     private final Sampler sampler;
-    private final Stopwatches stopwatches = new Stopwatches();
+    private final PostTimes sampled = new PostTimes(16);
     private final Subscription ticks;
     private boolean closing;
     private boolean detached;
@@ -44,14 +45,14 @@ class PerfTap implements Tap {
     @Override
     public void posting(int id, int flags, Object buffer, long offset, long length, long peer, long context) {
         if (sampler.picks(id)) {
-            stopwatches.start(id);
+            sampled.put(id, System.nanoTime());
         }
     }
 
     @Override
     public void returned(int id, int flags, boolean accepted) {
-        if (!accepted && stopwatches.mayHave(id)) {
-            stopwatches.stop(id);
+        if (!accepted) {
+            sampled.take(id);
         }
     }
 
@@ -65,7 +66,8 @@ class PerfTap implements Tap {
             long data,
             long context,
             @Nullable FabricException error) {
-        long nanos = stopwatches.mayHave(id) ? stopwatches.stop(id) : -1;
+        long posted = sampled.take(id);
+        long nanos = posted == PostTimes.UNKNOWN ? -1 : System.nanoTime() - posted;
         Series series = peers.of(Kind.of(flags), peer, vector);
         if (error != null) {
             series.failed();

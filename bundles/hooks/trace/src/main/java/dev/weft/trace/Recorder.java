@@ -9,6 +9,7 @@ import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.spi.Incident;
 import dev.weft.spi.MessageNumbers;
+import dev.weft.spi.PostTimes;
 import dev.weft.spi.Site;
 import dev.weft.spi.Tap;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ final class Recorder implements Tap {
     private final Ring.Desk desk;
     private final Threshold threshold;
     private final Dumper dumper;
-    private final PostTimes outstanding = new PostTimes();
+    private final PostTimes outstanding = new PostTimes(4);
     private final Page aside = new Page(1);
 
     /** The post whose call is under way, or 0. */

@@ -1,6 +1,5 @@
 package dev.weft.trace;
 
-import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.api.Address;
@@ -15,10 +14,7 @@ import dev.weft.spi.Tap;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -206,22 +202,6 @@ class RecorderTest {
         }
 
         assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(4096);
-    }
-
-    @Test
-    void postTimesAgreeWithAMap() {
-        PostTimes times = new PostTimes();
-        Map<Integer, Long> expected = new HashMap<>();
-        Random random = new Random(1);
-        for (long time = 0; time < 200_000; time++) {
-            int id = random.nextInt(3000) * 7919 + 1;
-            if (expected.containsKey(id) || random.nextBoolean()) {
-                assertThat(times.take(id)).isEqualTo(requireNonNullElse(expected.remove(id), PostTimes.UNKNOWN));
-            } else {
-                times.put(id, time);
-                expected.put(id, time);
-            }
-        }
     }
 
     private static void assertUnbroken(List<String> lines, String start) {

@@ -1,45 +1,53 @@
-package dev.weft.perf;
+package dev.weft.spi;
 
 /**
- * When each of the sampled operations that are in flight was posted, by its id. The table grows rather than drop one,
- * since those that stay longest matter most. It is kept nearly empty, so an id that is not here is known by one load.
+ * For a {@link Tap}: when operations that are in flight were posted, by their ids. The table grows rather than drop one,
+ * since those that stay longest matter most.
  */
-final class Stopwatches {
+public final class PostTimes {
+    public static final long UNKNOWN = Long.MIN_VALUE;
+
     private static final int FREE = 0;
-    private static final int SLOTS_FOR_EACH = 16;
     private static final int QUARTER_SHIFT = 29;
 
+    private final int slotsForEach;
     private int[] ids = new int[256];
     private long[] starts = new long[ids.length];
     private int shift = shiftFor(ids.length);
     private int running;
     private int quarter;
 
-    void start(int id) {
+    /** With more slots for each operation, at least 2, more of the ids that are not here are known by one load. */
+    public PostTimes(int slotsForEach) {
+        if (slotsForEach < 2) {
+            throw new IllegalArgumentException("an operation needs at least 2 slots, not " + slotsForEach);
+        }
+        this.slotsForEach = slotsForEach;
+    }
+
+    public void put(int id, long time) {
         if (quarterOf(id) != quarter) {
             quarter = quarterOf(id);
             rebuild(ids.length);
         }
-        if (running >= ids.length / SLOTS_FOR_EACH) {
+        if (running >= ids.length / slotsForEach) {
             rebuild(2 * ids.length);
         }
-        starts[claim(id)] = System.nanoTime();
+        starts[claim(id)] = time;
     }
 
-    /** False for most ids that are not here. */
-    boolean mayHave(int id) {
-        return ids[homeOf(id)] != FREE;
+    /** Returns the time or {@link #UNKNOWN}, and forgets it. */
+    public long take(int id) {
+        return ids[homeOf(id)] == FREE ? UNKNOWN : takeFrom(slotOf(id));
     }
 
-    /** The nanoseconds since its start, or -1 if it is not here. */
-    long stop(int id) {
-        int slot = slotOf(id);
+    private long takeFrom(int slot) {
         if (ids[slot] == FREE) {
-            return -1;
+            return UNKNOWN;
         }
-        long elapsed = System.nanoTime() - starts[slot];
+        long time = starts[slot];
         vacate(slot);
-        return elapsed;
+        return time;
     }
 
     private int homeOf(int id) {
