@@ -20,4 +20,15 @@ public interface Activity {
 
     /** Answers {@link Scheduler#requestFlush}. It may run on any thread, so it must not touch a program's buffer. */
     default void flush() {}
+
+    /** Whether it is to get {@link #upkeep}. The answer must not change. */
+    default boolean needsUpkeep() {
+        return false;
+    }
+
+    /**
+     * Called about every {@link Scheduler#TICK} while a program under manual progress does not poll, for what a kernel does
+     * for TCP: acknowledging and sending again. It runs on another thread, so it must not touch a program's segments.
+     */
+    default void upkeep() {}
 }

@@ -28,6 +28,20 @@ public record EndpointContext(
         public static final Sharing NONE = new Sharing(null, null);
     }
 
+    public EndpointContext scheduledBy(Scheduler scheduler) {
+        return new EndpointContext(
+                offer,
+                settings,
+                addresses,
+                sends,
+                receives,
+                scheduler,
+                sharedBlocks,
+                regions,
+                leastMultiReceiveSpace,
+                sharing);
+    }
+
     /** For a layer: the context of an endpoint beneath it, which has these peers and reports to these sinks. */
     public EndpointContext beneath(AddressTable addresses, CompletionSink sends, CompletionSink receives) {
         return new EndpointContext(

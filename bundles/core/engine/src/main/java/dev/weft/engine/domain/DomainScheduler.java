@@ -39,6 +39,7 @@ final class DomainScheduler implements Scheduler {
     private Activity[] activities = {};
     private volatile int signals;
     private int channelWork;
+    private volatile boolean upkeepNeeded;
 
     /** Whether the present sleep ends at {@link #alarm}. */
     private volatile boolean alarmSet;
@@ -130,6 +131,20 @@ final class DomainScheduler implements Scheduler {
         }
     }
 
+    /** For the watcher: whether the last tick is still unanswered, and an activity cannot wait for the program. */
+    boolean needsUpkeep() {
+        return upkeepNeeded && (signals & TICK_DUE) != 0;
+    }
+
+    void upkeep() {
+        if (needsUpkeep()) {
+            requestProgress();
+            for (Activity activity : activities) {
+                activity.upkeep();
+            }
+        }
+    }
+
     int signals() {
         return signals;
     }
@@ -141,6 +156,9 @@ final class DomainScheduler implements Scheduler {
     @Override
     public void attach(Activity activity) {
         activities = Stream.concat(Stream.of(activities), Stream.of(activity)).toArray(Activity[]::new);
+        if (activity.needsUpkeep()) {
+            upkeepNeeded = true;
+        }
         requestProgress();
     }
 

@@ -129,6 +129,9 @@ final class Watcher {
     private void look() {
         if (System.nanoTime() - nextTick >= 0) {
             nextTick = System.nanoTime() + TICK_NANOS;
+            if (!isOnCall() && scheduler.needsUpkeep()) {
+                gate.visit(scheduler::upkeep);
+            }
             scheduler.raise(TICK_DUE);
         }
         if (scheduler.untilAlarm(System.nanoTime()) == 0) {
