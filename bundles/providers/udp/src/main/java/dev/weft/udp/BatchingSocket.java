@@ -20,7 +20,10 @@ final class BatchingSocket extends UdpSocket {
     private static final Logger LOG = Log.of(UdpProvider.NAME, Log.Subsystem.CORE);
 
     private static final int EINTR = 4;
+    private static final int EIO = 5;
     private static final int EAGAIN = 11;
+    private static final int EINVAL = 22;
+    private static final int EMSGSIZE = 90;
     private static final int ENOBUFS = 105;
     private static final int ECONNREFUSED = 111;
     private static final int MOST_REPORTS = 64;
@@ -57,7 +60,7 @@ final class BatchingSocket extends UdpSocket {
                 return -1;
             } else if (takeReports() || !retried) {
                 retried = true; // the error may have been that of an earlier datagram
-            } else if (length > batch.segment()) {
+            } else if (length > batch.segment() && (sent == -EINVAL || sent == -EMSGSIZE || sent == -EIO)) {
                 LOG.log(Level.INFO, "the way to {0} takes no runs of datagrams (errno {1})", route.address, -sent);
                 route.takesRuns = false;
             } else {
