@@ -5,6 +5,7 @@
 #define _GNU_SOURCE
 #include <netinet/udp.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -14,11 +15,16 @@
 enum { MOST_PIECES = 128 };
 
 static long one_in = 100;
+static _Atomic long seen, dropped;
 
 __attribute__((constructor)) static void configure(void) {
     const char *chosen = getenv("LOSE_ONE_IN");
     if (chosen) one_in = atol(chosen);
     srand48(getpid());
+}
+
+__attribute__((destructor)) static void report(void) {
+    if (seen) fprintf(stderr, "process %d dropped %ld of %ld datagrams\n", getpid(), dropped, seen);
 }
 
 ssize_t sendmsg(int fd, const struct msghdr *message, int flags) {
@@ -31,6 +37,7 @@ ssize_t sendmsg(int fd, const struct msghdr *message, int flags) {
 
     struct iovec kept[MOST_PIECES];
     size_t count = 0;
+    long total = 0, lost = 0;
     int adjoins = 0;
     for (size_t at = 0; at < length; at += segment) {
         size_t size = length - at < segment ? length - at : segment;
@@ -38,7 +45,11 @@ ssize_t sendmsg(int fd, const struct msghdr *message, int flags) {
         if (keep && adjoins) kept[count - 1].iov_len += size;
         else if (keep) kept[count++] = (struct iovec) {bytes + at, size};
         adjoins = keep;
+        total++;
+        lost += !keep;
     }
+    seen += total;
+    dropped += lost;
     struct msghdr rest = *message;
     rest.msg_iov = kept;
     rest.msg_iovlen = count;
