@@ -5,6 +5,9 @@ import java.util.ArrayDeque;
 
 /** The links of an endpoint that have something to send, and those that have a timer running. */
 final class Agenda {
+    /** During upkeep, when nothing may be delivered and no link that holds packets may end. */
+    boolean unattended;
+
     private final Scheduler scheduler;
     private final ArrayDeque<Link> due = new ArrayDeque<>();
     private final ArrayDeque<Link> timed = new ArrayDeque<>();

@@ -27,6 +27,7 @@ final class Lane {
     private final Link link;
     private final Sink sink;
     private final Departures departures;
+    private final Agenda agenda;
     private final Assembler assembler;
     private final GoBackN goBackN;
     private final int flag;
@@ -39,6 +40,7 @@ final class Lane {
         this.flag = flag;
         sink = station.sink();
         departures = station.departures();
+        agenda = station.agenda();
         segmenter = new Segmenter(station.packets(), link.awaited);
         sending = new SendWindow(station.packets());
         goBackN = new GoBackN(sending);
@@ -61,6 +63,9 @@ final class Lane {
     /** Makes packets while there is room. Only this reads the program's buffers. */
     void fill() {
         while (!segmenter.isEmpty() && !sending.isFull() && sending.unsentCount() < RUN) {
+            if (agenda.unattended && segmenter.needsProgramsThread()) {
+                return;
+            }
             Packet packet = segmenter.next(link.isExtended());
             if (packet != null) {
                 address(packet.bytes, packet.at, sending.add(packet));
@@ -112,7 +117,12 @@ final class Lane {
         if (sequence == Wire.PROBE && length == Wire.HEADER_SIZE) {
             echo = bytes.get(at + Wire.THIRD);
         }
-        owed += receiving.accept(sequence, bytes, at, length) ? 1 : PACKETS_PER_ACK;
+        if (agenda.unattended) {
+            receiving.keep(sequence, bytes, at, length);
+            owed++;
+        } else {
+            owed += receiving.accept(sequence, bytes, at, length) ? 1 : PACKETS_PER_ACK;
+        }
     }
 
     /** Offers the sink what it refused, and returns whether it took any. */

@@ -1,6 +1,7 @@
 package dev.weft.rxd;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
@@ -39,6 +40,9 @@ final class Link implements Route {
     private final Lane express;
     private final Lane[] lanes;
     private @Nullable FabricException ending;
+    /** A reset that came during upkeep, and waits until what came before it has been delivered. */
+    private @Nullable Reset reset;
+
     private boolean routed;
     private boolean open;
     private boolean corked;
@@ -157,7 +161,19 @@ final class Link implements Route {
     void onReset(Slab bytes, int at, long now) {
         ordinary.acknowledge(bytes.get(at + Wire.SEQUENCE), now);
         express.acknowledge(bytes.get(at + Wire.THIRD), now);
-        lose(unreachable(Reset.numbered(Wire.getInt(bytes, at + Wire.FIRST)).text));
+        reset = requireNonNullElse(reset, Reset.numbered(Wire.getInt(bytes, at + Wire.FIRST)));
+        if (!station.agenda().unattended) {
+            lose(unreachable(reset.text));
+        }
+    }
+
+    /** Does what upkeep had to leave. */
+    void catchUp() {
+        resume();
+        if (reset != null && ending == null) {
+            lose(unreachable(reset.text));
+        }
+        station.agenda().add(this);
     }
 
     void serve(long now) {
@@ -174,7 +190,7 @@ final class Link implements Route {
     }
 
     void expire(long now) {
-        if (ending != null || judge()) {
+        if (ending != null || (!station.agenda().unattended && judge())) {
             return;
         }
         if (handshake.timer.isDue(now)) {
@@ -189,7 +205,8 @@ final class Link implements Route {
     /** Returns whether the sink took something that it had refused. */
     boolean resume() {
         try {
-            boolean moved = ordinary.resume();
+            boolean moved = express.resume();
+            moved |= ordinary.resume();
             if (moved) {
                 station.agenda().add(this);
             }

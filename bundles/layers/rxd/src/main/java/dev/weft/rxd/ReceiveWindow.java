@@ -49,10 +49,15 @@ final class ReceiveWindow {
             expected++;
             return held == 0 || drain() == 0;
         }
+        keep(sequence, bytes, at, length);
+        return false;
+    }
+
+    /** Holds the packet for {@link #drain}, unless it is an old one or beyond the window. */
+    void keep(long sequence, Slab bytes, int at, int length) {
         if (sequence >= expected && sequence - expected < SIZE) {
             hold(sequence, bytes, at, length);
         }
-        return false;
     }
 
     /** Passes on the held packets whose turn has come, and returns how many. */

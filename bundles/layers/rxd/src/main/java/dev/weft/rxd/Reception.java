@@ -71,7 +71,7 @@ final class Reception implements Arrivals.Handler {
             link.handshake.sendWelcome();
         } else if (marked && link.isExtended()) {
             link.probe(); // the hello may be a stale one; a peer that has really started again resets this link
-        } else if (link.liveness.age() >= TICKS_OF_DUPLICATES) {
+        } else if (link.liveness.age() >= TICKS_OF_DUPLICATES && !station.agenda().unattended) {
             link.lose(link.unreachable("it was restarted"));
             welcome(source, id, marked);
         }

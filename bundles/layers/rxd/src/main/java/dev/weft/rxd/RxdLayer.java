@@ -34,7 +34,7 @@ public final class RxdLayer implements Layer {
             "ofi_rxd.timeoutMillis",
             ParameterType.wholeNumber(100, 999_999_999_999L),
             "60000",
-            "How long a peer may be silent while something waits for it. One under manual progress answers only when it polls.");
+            "How long a peer may be silent while something waits for it. A C peer under manual progress answers only when it polls.");
 
     /** As in C, whose packets must have the same size. */
     private static final int LONGEST_PACKET = 4096;

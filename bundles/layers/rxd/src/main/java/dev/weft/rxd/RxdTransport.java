@@ -16,7 +16,11 @@ import java.util.function.Consumer;
 
 /** One rxd endpoint, over one endpoint of its core. */
 final class RxdTransport implements Transport, Activity {
+    /** Enough to empty a socket's buffer, while a flood cannot keep the program out of its domain. */
+    private static final int UPKEEP_ROUNDS = 64;
+
     private final Scheduler scheduler;
+    private final CoreScheduler beneath;
     private final Directory directory = new Directory();
     private final Arrivals arrivals;
     private final EndpointDriver core;
@@ -26,11 +30,16 @@ final class RxdTransport implements Transport, Activity {
     private final Consumer<Link> resumer = Link::resume;
     private boolean resumed;
 
+    /** Upkeep has left work that needs the program's thread. */
+    private boolean behind;
+
     RxdTransport(EndpointContext context, EndpointSource source, Sink sink, int packetSize, Duration patience) {
         scheduler = context.scheduler();
         arrivals = new Arrivals(packetSize, directory);
         agenda = new Agenda(scheduler);
-        core = source.openEndpoint(context.beneath(directory, new Bounces(directory), arrivals));
+        beneath = new CoreScheduler(scheduler);
+        core = source.openEndpoint(
+                context.beneath(directory, new Bounces(directory), arrivals).scheduledBy(beneath));
         station = new Station(
                 sink,
                 directory,
@@ -93,6 +102,10 @@ final class RxdTransport implements Transport, Activity {
 
     @Override
     public void tick() {
+        if (behind) { // upkeep runs only while a tick is due, so this comes before any progress
+            behind = false;
+            directory.forEachLink(Link::catchUp);
+        }
         resumed = true; // a link that had too many answers to send hears of room in no other way
         directory.forEachLink(Link::tick);
     }
@@ -100,6 +113,29 @@ final class RxdTransport implements Transport, Activity {
     @Override
     public void flush() {
         agenda.flush(System.nanoTime());
+    }
+
+    @Override
+    public boolean needsUpkeep() {
+        return true;
+    }
+
+    /** The last acknowledgement of an exchange can be lost too, and by then the program has no reason to poll. */
+    @Override
+    public void upkeep() {
+        behind = true;
+        agenda.unattended = true;
+        try {
+            for (int round = 0, work = 1; round < UPKEEP_ROUNDS && work > 0; round++) {
+                long now = System.nanoTime();
+                agenda.nextRound();
+                reception.setTime(now);
+                work = beneath.progress() + arrivals.drain(core, reception) + agenda.serve(now);
+                sweep();
+            }
+        } finally {
+            agenda.unattended = false;
+        }
     }
 
     @Override

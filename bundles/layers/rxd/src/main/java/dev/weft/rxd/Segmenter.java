@@ -44,6 +44,12 @@ final class Segmenter {
         return jobs.isEmpty();
     }
 
+    /** Whether the next packet's bytes may be confined to a thread. An array, such as an inject's copy, is not. */
+    boolean needsProgramsThread() {
+        Outbound source = jobs.getFirst().source;
+        return source != null && !(source.buffer() instanceof byte[] && source.contiguous() == source.remaining());
+    }
+
     /** How many of the jobs the peer has caused. */
     int answers() {
         return answers;
