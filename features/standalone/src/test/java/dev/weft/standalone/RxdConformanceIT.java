@@ -1,5 +1,6 @@
 package dev.weft.standalone;
 
+import java.util.Set;
 import dev.weft.conformance.Conformance;
 import dev.weft.conformance.Lab;
 import dev.weft.fixture.LossyProvider;
@@ -9,6 +10,10 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the conformance suite on rxd: over udp, and over a made-up core that loses, repeats and reorders packets. */
@@ -41,7 +46,24 @@ class RxdConformanceIT {
         }
     }
 
+    /** Loss adds nothing to these but time. {@link RxdFaultsIT} has sleepers under it. */
+    static final class OnlyOverUdp implements ExecutionCondition {
+        private static final Set<String> TESTS = Set.of(
+                "messageBeyondTwoGibibytesArrivesWhole",
+                "manyPeersAreHeardAgainAfterAPause",
+                "sleepersAreWokenByEveryMessage",
+                "unreadCompletionsStopNewOperations");
+
+        @Override
+        public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+            return context.getTestMethod().filter(test -> TESTS.contains(test.getName())).isPresent()
+                    ? ConditionEvaluationResult.disabled("it runs over udp")
+                    : ConditionEvaluationResult.enabled("it runs over both cores");
+        }
+    }
+
     @Nested
+    @ExtendWith(OnlyOverUdp.class)
     class OverLossyCore extends Conformance {
         @Override
         protected Lab openLab() {

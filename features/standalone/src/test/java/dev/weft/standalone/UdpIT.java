@@ -1,5 +1,8 @@
 package dev.weft.standalone;
 
+import java.net.NetworkInterface;
+import java.util.stream.Stream;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -87,6 +90,21 @@ class UdpIT {
             for (byte[] message : sent.get(to)) {
                 assertThat(receive(receivers.get(to))).isEqualTo(message);
             }
+        }
+    }
+
+    @Test
+    void batchCrossesIpv6AndItsSourceIsKnown() throws IOException {
+        assumeTrue(NetworkInterface.getByInetAddress(InetAddress.ofLiteral("::1")) != null, "this test needs IPv6");
+        Node sender = lab.node(hints -> hints.localHost("::1"));
+        Node receiver = lab.node(hints -> hints.localHost("::1"));
+        long source = receiver.peer(sender);
+        List<byte[]> messages = Stream.generate(() -> lab.bytes(1472)).limit(10).toList();
+        messages.forEach(message -> sender.sendUntagged(message, receiver, Flags.MORE, 0));
+        for (byte[] message : messages) {
+            byte[] buffer = receiver.receiveUntagged(1472, 0);
+            assertThat(lab.next(receiver).succeeded().peer()).isEqualTo(source);
+            assertThat(buffer).isEqualTo(message);
         }
     }
 

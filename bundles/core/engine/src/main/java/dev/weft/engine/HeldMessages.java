@@ -8,6 +8,9 @@ final class HeldMessages {
     /** What a message costs apart from its chunks, so that empty ones are bounded too. */
     private static final int OVERHEAD = 384;
 
+    /** What its source costs, which for a stranger's datagram nothing else keeps alive. It counts in the total only. */
+    private static final int PEER_OVERHEAD = 768;
+
     private final long peerBound;
     private final long totalBound;
     private final ArrayDeque<byte[]> spareChunks = new ArrayDeque<>();
@@ -40,6 +43,7 @@ final class HeldMessages {
         HeldMessage message = pool.take();
         message.begin(source, flags, tag, data, length, announcement);
         message.charge = OVERHEAD + HeldMessage.chunkBytes(stored);
+        totalBytes += source.heldBytes == 0 ? PEER_OVERHEAD : 0;
         source.heldBytes += message.charge;
         totalBytes += message.charge;
         byArrival.add(message.id, HashedQueues.ONE_QUEUE);
@@ -72,7 +76,7 @@ final class HeldMessages {
 
     void refund(HeldMessage message, Peer source) {
         source.heldBytes -= message.charge;
-        totalBytes -= message.charge;
+        totalBytes -= message.charge + (source.heldBytes == 0 ? PEER_OVERHEAD : 0);
         pool.give(message.id);
         onRoom.run();
     }
