@@ -23,6 +23,7 @@
     <module>providers/udp</module>
     <module>layers/rxm</module>
     <module>layers/rxd</module>
+    <module>layers/link</module>
     <module>hooks/noop</module>
     <module>hooks/perf</module>
     <module>hooks/profile</module>

@@ -43,6 +43,7 @@
         <include>dev.weft:weft-udp</include>
         <include>dev.weft:weft-rxm</include>
         <include>dev.weft:weft-rxd</include>
+        <include>dev.weft:weft-link</include>
         <include>dev.weft:weft-noop</include>
         <include>dev.weft:weft-perf</include>
         <include>dev.weft:weft-profile</include>

@@ -74,6 +74,7 @@ class DependencyRulesTest {
             Map.entry("udp", PROVIDER),
             Map.entry("rxm", PROVIDER),
             Map.entry("rxd", PROVIDER),
+            Map.entry("link", PROVIDER),
             Map.entry("noop", HOOK),
             Map.entry("perf", HOOK),
             Map.entry("profile", HOOK),

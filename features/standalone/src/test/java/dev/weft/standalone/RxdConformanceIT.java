@@ -1,12 +1,12 @@
 package dev.weft.standalone;
 
-import java.util.Set;
 import dev.weft.conformance.Conformance;
 import dev.weft.conformance.Lab;
 import dev.weft.fixture.LossyProvider;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -56,7 +56,9 @@ class RxdConformanceIT {
 
         @Override
         public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
-            return context.getTestMethod().filter(test -> TESTS.contains(test.getName())).isPresent()
+            return context.getTestMethod()
+                            .filter(test -> TESTS.contains(test.getName()))
+                            .isPresent()
                     ? ConditionEvaluationResult.disabled("it runs over udp")
                     : ConditionEvaluationResult.enabled("it runs over both cores");
         }

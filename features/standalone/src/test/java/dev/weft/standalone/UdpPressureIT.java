@@ -1,22 +1,24 @@
 package dev.weft.standalone;
 
-import java.nio.ByteBuffer;
-import java.nio.channels.DatagramChannel;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.weft.api.EndpointType;
 import dev.weft.api.Flags;
+import dev.weft.api.Registry;
+import dev.weft.conformance.Lab;
+import dev.weft.conformance.Node;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import dev.weft.conformance.Lab;
-import java.util.List;
-import dev.weft.conformance.Node;
-import dev.weft.api.Registry;
 import java.net.StandardProtocolFamily;
+import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 /** udp on a slow link and among many strangers, in a process with a small heap and a network namespace of its own. */
 @Timeout(60)
 class UdpPressureIT {
@@ -27,14 +29,31 @@ class UdpPressureIT {
     void sendsWaitForAFullSocketAndStrangersKeepToAQuarterOfTheHeap() throws Exception {
         ProcessBuilder command = Child.java(UdpPressureIT.class, List.of("-Xmx48m"));
         command.command()
-                .addAll(0, List.of("sh", "-c", "exec unshare --map-root-user --net sh -c '" + SLOW_LOOPBACK + " && exec \"$@\"' - \"$@\"", "-"));
+                .addAll(
+                        0,
+                        List.of(
+                                "sh",
+                                "-c",
+                                "exec unshare --map-root-user --net sh -c '" + SLOW_LOOPBACK
+                                        + " && exec \"$@\"' - \"$@\"",
+                                "-"));
         try (Child child = new Child(command)) {
             assumeTrue(child.readLine().equals("ready"), "this test needs a network namespace and tc");
             assertThat(child.finish()).isEqualTo(new Child.Exit(List.of(), 0));
         }
     }
 
-    public static void main(String[] args) throws Exception {
+    /** The frameworks' threads would keep the process alive. */
+    public static void main(String[] args) {
+        try {
+            press();
+        } catch (Exception | AssertionError e) {
+            System.out.println(e);
+        }
+        System.exit(0);
+    }
+
+    private static void press() throws Exception {
         for (Registry registry : List.of(Platform.registry(), Platform.registryWithoutFragments())) {
             try (Lab lab = lab(registry)) {
                 fillSocket(lab);
@@ -53,8 +72,10 @@ class UdpPressureIT {
     private static void fillSocket(Lab lab) throws InterruptedException {
         Node sender = lab.node();
         Node receiver = lab.automaticNode();
-        List<byte[]> messages = Stream.generate(() -> lab.bytes(1400)).limit(1000).toList();
-        List<byte[]> buffers = messages.stream().map(_ -> receiver.receiveUntagged(1400, 0)).toList();
+        List<byte[]> messages =
+                Stream.generate(() -> lab.bytes(1400)).limit(1000).toList();
+        List<byte[]> buffers =
+                messages.stream().map(_ -> receiver.receiveUntagged(1400, 0)).toList();
         for (int i = 0; i < messages.size(); i++) {
             sender.sendUntagged(messages.get(i), receiver, i % 10 == 9 ? Flags.NONE : Flags.MORE, i);
         }

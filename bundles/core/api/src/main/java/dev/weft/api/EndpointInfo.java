@@ -8,9 +8,16 @@ import java.util.List;
  * @param number given to no other endpoint of this registry
  * @param stack its hooks from the outermost in, then its layers, then its provider
  * @param faults for each hook that was taken off it for throwing, the hook's name and the error
+ * @param paths for {@code ofi_link}, the way to each peer
  */
 public record EndpointInfo(
-        long number, Role role, Address address, Offer offer, List<ProviderInfo> stack, List<String> faults) {
+        long number,
+        Role role,
+        Address address,
+        Offer offer,
+        List<ProviderInfo> stack,
+        List<String> faults,
+        List<PeerPath> paths) {
     /** What the program holds. */
     public enum Role {
         ENDPOINT,
@@ -23,5 +30,6 @@ public record EndpointInfo(
     public EndpointInfo {
         stack = List.copyOf(stack);
         faults = List.copyOf(faults);
+        paths = List.copyOf(paths);
     }
 }

@@ -3,6 +3,8 @@ package dev.weft.api;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sends also gets the completions of reads, writes and atomics
  * @param peers needed by all but connected endpoints
- * @param events needed by connected endpoints
+ * @param events needed by connected endpoints; {@code ofi_link} reports its changes of path there
  * @param selectiveSends whether only failures and operations with {@link Flags#COMPLETION} reach {@code sends}
  * @param leastMultiReceiveSpace a multi-receive buffer with less room than this is given back
+ * @param authKey the secret that peers must prove
  */
 public record EndpointOptions(
         CompletionQueue sends,
@@ -29,7 +32,9 @@ public record EndpointOptions(
         Map<Counted, Counter> counters,
         long leastMultiReceiveSpace,
         @Nullable SharedTransmitContext sharedTransmit,
-        @Nullable SharedReceiveContext sharedReceive) {
+        @Nullable SharedReceiveContext sharedReceive,
+        @Nullable SecretKey authKey) {
+    private static final int SHORTEST_KEY = 16;
 
     public EndpointOptions {
         counters = Map.copyOf(counters);
@@ -55,6 +60,7 @@ public record EndpointOptions(
         private long leastMultiReceiveSpace = 16 << 10;
         private @Nullable SharedTransmitContext sharedTransmit;
         private @Nullable SharedReceiveContext sharedReceive;
+        private @Nullable SecretKey authKey;
 
         private Builder(CompletionQueue completions) {
             sends = completions;
@@ -107,6 +113,19 @@ public record EndpointOptions(
             return this;
         }
 
+        /**
+         * Gives an {@code ofi_link} endpoint a secret of at least 16 bytes that its peers have too ({@code auth_key}). Its
+         * address then has none. Other providers refuse to open such an endpoint.
+         */
+        public Builder authKey(byte[] key) {
+            if (key.length < SHORTEST_KEY) {
+                throw new IllegalArgumentException(
+                        "an auth key needs at least " + SHORTEST_KEY + " bytes, not " + key.length);
+            }
+            authKey = new SecretKeySpec(key, "RAW");
+            return this;
+        }
+
         public EndpointOptions build() {
             return new EndpointOptions(
                     sends,
@@ -118,7 +137,8 @@ public record EndpointOptions(
                     counters,
                     leastMultiReceiveSpace,
                     sharedTransmit,
-                    sharedReceive);
+                    sharedReceive,
+                    authKey);
         }
     }
 }

@@ -2,7 +2,7 @@ package dev.weft.api;
 
 import java.nio.ByteBuffer;
 
-/** What happens to connections. */
+/** What happens to connections and paths. */
 public sealed interface Event {
     /** Someone asks to connect ({@code FI_CONNREQ}). Answer with {@link Domain#accept} or {@link ConnectionRequest#reject}. */
     record Requested(PassiveEndpoint listener, ConnectionRequest request) implements Event {}
@@ -20,4 +20,7 @@ public sealed interface Event {
      * @param data what came with a reject, when the code is {@link ErrorCode#REJECTED}
      */
     record Ended(Endpoint endpoint, FabricException cause, ByteBuffer data) implements Event {}
+
+    /** An {@code ofi_link} endpoint has its first path to a peer, another, or none. A queue keeps the latest 4,096. */
+    record PathChanged(Endpoint endpoint, PeerPath path) implements Event {}
 }

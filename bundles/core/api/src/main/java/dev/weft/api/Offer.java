@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param remoteAddress the peer that {@link Hints#destination} stands for
  * @param remark why the provider ranks this offer where it does, or an empty text
  * @param core for a layer, the offer that it lies on
+ * @param paths for {@code ofi_link}, the hints by which its paths are found, now and as providers come and go
  */
 public record Offer(
         String provider,
@@ -29,7 +30,8 @@ public record Offer(
         @Nullable Address remoteAddress,
         Attributes attributes,
         String remark,
-        @Nullable Offer core) {
+        @Nullable Offer core,
+        @Nullable Hints paths) {
 
     public Offer {
         requireNonNull(fabric, "fabric");
@@ -42,12 +44,12 @@ public record Offer(
 
     /** For a provider: all that it can do in a domain. The registry fills in the provider, and narrows the rest. */
     public static Offer of(String fabric, String domain, Attributes attributes) {
-        return new Offer("", "", ApiVersion.FIRST, fabric, domain, null, null, attributes, "", null);
+        return new Offer("", "", ApiVersion.FIRST, fabric, domain, null, null, attributes, "", null, null);
     }
 
     public Offer withAddresses(@Nullable Address local, @Nullable Address remote) {
         return new Offer(
-                provider, providerVersion, apiVersion, fabric, domain, local, remote, attributes, remark, core);
+                provider, providerVersion, apiVersion, fabric, domain, local, remote, attributes, remark, core, paths);
     }
 
     public Offer withRemark(String remark) {
@@ -61,7 +63,23 @@ public record Offer(
                 remoteAddress,
                 attributes,
                 remark,
-                core);
+                core,
+                paths);
+    }
+
+    public Offer withPaths(Hints paths) {
+        return new Offer(
+                provider,
+                providerVersion,
+                apiVersion,
+                fabric,
+                domain,
+                localAddress,
+                remoteAddress,
+                attributes,
+                remark,
+                core,
+                paths);
     }
 
     public EndpointType endpointType() {

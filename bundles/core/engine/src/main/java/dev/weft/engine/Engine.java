@@ -33,7 +33,8 @@ public final class Engine implements EndpointDriver {
 
     /** Opens the transport with {@code opener}, which is given the sink to deliver to. */
     public Engine(EndpointContext context, Function<Sink, Transport> opener) {
-        shared = (SharedReceives) context.sharing().receive();
+        Object receiving = context.sharing().receive();
+        shared = receiving instanceof SharedReceives receives ? receives : null;
         peers = new Peers(context.addresses(), shared == null ? null : shared.peers);
         dispatcher = new Dispatcher(context.scheduler(), this::routeTo);
         sender = new Sender(context, dispatcher);
@@ -42,7 +43,8 @@ public final class Engine implements EndpointDriver {
         numbering = new Numbering(peers, matcher);
         backlog = new Backlog(context.scheduler(), context.receives(), resume);
         receiver = new Receiver(context, peers, matcher, new Target(context, backlog::await), dispatcher);
-        transport = opener.apply(receiver);
+        transport =
+                receiving instanceof Diversion diversion ? diversion.open(receiver, opener) : opener.apply(receiver);
         matcher.feeders().add(resume);
         if (shared != null) {
             shared.watchers.add(watch);
@@ -187,12 +189,12 @@ public final class Engine implements EndpointDriver {
 
     @Override
     public boolean isIdle() {
-        return sender.isIdle() && matcher.isIdle();
+        return sender.isIdle() && matcher.isIdle() && !transport.hasUnsent();
     }
 
     @Override
     public boolean hasUnsentInjects() {
-        return sender.hasUnsentInjects();
+        return sender.hasUnsentInjects() || transport.hasUnsent();
     }
 
     @Override

@@ -15,6 +15,9 @@ public final class Peer {
 
     private final Address address;
 
+    /** For the sink that gave out this peer, if that is not the engine's. */
+    public @Nullable Object attachment;
+
     /** What receives know it by, also before the program gives it a number. */
     final long key;
 
@@ -66,6 +69,6 @@ public final class Peer {
 
     @Override
     public String toString() {
-        return address.text();
+        return address.toString();
     }
 }

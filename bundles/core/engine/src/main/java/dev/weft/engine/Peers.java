@@ -49,7 +49,7 @@ final class Peers {
         Peer peer = known == null ? null : known.get();
         if (peer == null) {
             Peer namesake = namesakes == null ? null : namesakes.at(address);
-            peer = new Peer(new Address(address.text()), namesake == null ? ++lastKey : namesake.key, namesake);
+            peer = new Peer(new Address(address.toString()), namesake == null ? ++lastKey : namesake.key, namesake);
             byAddress.remove(address);
             byAddress.put(peer.address(), new WeakReference<>(peer));
         }

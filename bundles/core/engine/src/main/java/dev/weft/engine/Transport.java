@@ -27,6 +27,16 @@ public interface Transport {
         throw new UnsupportedOperationException("this transport has no multicast");
     }
 
+    /** Whether something that has completed must leave this process once more. */
+    default boolean hasUnsent() {
+        return false;
+    }
+
+    /** Whether a peer answers although its program does not poll, so that a timeout means that it is gone. */
+    default boolean isAnsweredUnpolled() {
+        return false;
+    }
+
     /** Says that the sink, or its target, may now take a message that it refused. */
     void resume();
 

@@ -24,6 +24,7 @@ import dev.weft.spi.EndpointSource;
 import dev.weft.spi.Hook;
 import dev.weft.spi.Layer;
 import dev.weft.spi.Log;
+import dev.weft.spi.Multipath;
 import dev.weft.spi.Parameter;
 import dev.weft.spi.Provider;
 import dev.weft.spi.Settings;
@@ -136,18 +137,21 @@ final class Inventory implements Supply {
         return found;
     }
 
-    /** A stack is opened by its top name, and each layer is given the stack beneath it. */
     @Override
     public Binding bind(Offer offer) {
+        return bind(offer, catalog());
+    }
+
+    /** A stack is opened by its top name, and each layer is given the stack beneath it. */
+    private static Binding bind(Offer offer, Catalog catalog) {
         String top = offer.provider()
                 .substring(offer.provider().lastIndexOf(';') + 1)
                 .toLowerCase(Locale.ROOT);
-        Registration provider = catalog()
-                .named(top)
+        Registration provider = catalog.named(top)
                 .orElseThrow(() -> new IllegalStateException("the provider " + top + " was uninstalled"));
         Offer core = offer.core();
         if (provider.plugin() instanceof Layer layer && core != null) {
-            Binding beneath = bind(core);
+            Binding beneath = bind(core, catalog);
             List<Part> parts = Stream.concat(Stream.of(partOf(provider)), beneath.parts().stream())
                     .toList();
             return new Binding(new Stacked(layer, beneath.source()), parts);
@@ -165,6 +169,25 @@ final class Inventory implements Supply {
                 .hooks(configuration.hookRules().namesFor(endpoint, offer.provider()), this::catalog)
                 .forEach(each -> hooks.put(partOf(each), (Hook) requireNonNull(each.plugin())));
         return hooks;
+    }
+
+    @Override
+    public List<Multipath.Path> paths(Offer offer) {
+        Hints hints = offer.paths();
+        if (hints == null) {
+            return List.of();
+        }
+        Catalog catalog = catalog();
+        ProviderFilter filter = configuration.filter();
+        return watchdog
+                .run(
+                        List.of(hints.source(), hints.destination()),
+                        configuration.patience(),
+                        calls -> Discovery.paths(hints, catalog, filter, settings(), calls))
+                .offers()
+                .stream()
+                .map(path -> new Multipath.Path(path, bind(path, catalog).source()))
+                .toList();
     }
 
     @Override

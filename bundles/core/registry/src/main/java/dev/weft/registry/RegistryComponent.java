@@ -130,6 +130,7 @@ public final class RegistryComponent implements PluginTracker.Listener {
     private void changed() {
         inventory.changed();
         fabrics.rehook();
+        fabrics.repath();
         clients.forEach(ClientRegistry::offersMayHaveChanged);
     }
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.time.Duration;
+import java.util.function.Predicate;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** Runs a domain's activities when the program polls or, under automatic progress, when it does not. */
@@ -24,6 +25,9 @@ public interface Scheduler {
 
     /** Serves the watched channels now, at the price of a system call. */
     void pollChannels();
+
+    /** The same for those whose action is among some. */
+    void pollChannels(Predicate<Runnable> actions);
 
     /** Says that a call other than progress has left work to do, so that nobody sleeps through it. */
     void requestProgress();

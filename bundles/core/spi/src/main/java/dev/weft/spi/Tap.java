@@ -6,6 +6,7 @@ import dev.weft.api.AtomicType;
 import dev.weft.api.Completion;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
+import dev.weft.api.PeerPath;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -95,6 +96,9 @@ public interface Tap {
 
     /** The peer may be {@link AddressVector#UNKNOWN}. */
     default void noticed(Incident incident, long peer, long amount) {}
+
+    /** The way to a peer has changed. */
+    default void pathChanged(PeerPath path) {}
 
     /** A peer leaves the address vector. What is outstanding with it completes as unknown, and another may get its number. */
     default void forgetting(long peer) {}

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.channels.SelectableChannel;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 
 /** The domain's scheduler as the core sees it. It notes the core's activities, so that they can be run without the rest. */
 final class CoreScheduler implements Scheduler {
@@ -45,6 +46,11 @@ final class CoreScheduler implements Scheduler {
     @Override
     public void pollChannels() {
         domain.pollChannels();
+    }
+
+    @Override
+    public void pollChannels(Predicate<Runnable> actions) {
+        domain.pollChannels(actions);
     }
 
     @Override

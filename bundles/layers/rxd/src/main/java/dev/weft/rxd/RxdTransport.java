@@ -73,6 +73,11 @@ final class RxdTransport implements Transport, Activity {
     }
 
     @Override
+    public boolean isAnsweredUnpolled() {
+        return true;
+    }
+
+    @Override
     public void resume() {
         resumed = true;
         scheduler.requestProgress();

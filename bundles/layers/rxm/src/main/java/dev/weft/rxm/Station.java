@@ -117,7 +117,8 @@ final class Station {
                 core.remoteAddress(),
                 core.attributes().toBuilder().capabilities(served).build(),
                 core.remark(),
-                core.core());
+                core.core(),
+                null);
     }
 
     /** The core knows its peer only while the program does, so that a picked key serves no stranger. */

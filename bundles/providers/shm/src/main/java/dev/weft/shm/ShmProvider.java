@@ -130,7 +130,8 @@ public final class ShmProvider implements Provider {
     @Override
     public EndpointDriver openEndpoint(EndpointContext context) {
 
-        return openContext(context, addressOf(Claim.randomNumber()), 0);
+        Address earlier = context.offer().localAddress(); // that of a path, whose peers look for it there again
+        return openContext(context, earlier != null ? earlier : addressOf(Claim.randomNumber()), 0);
     }
 
     @Override

@@ -100,7 +100,7 @@ abstract class EndingScenarios extends Scenarios {
                 assertThat(done.code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
                 assertThat(done.peer()).isEqualTo(gone);
                 assertThat(done.error())
-                        .hasMessageContaining(receiver.endpoint().address().text());
+                        .hasMessageContaining(receiver.endpoint().address().toString());
             });
         }
     }

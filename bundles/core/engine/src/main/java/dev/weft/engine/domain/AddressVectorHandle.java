@@ -49,7 +49,11 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
             if (readOnly) {
                 throw new IllegalStateException("only the maker of a shared address vector inserts into it");
             }
-            return numbers.computeIfAbsent(canonical, this::place);
+            int number = numbers.computeIfAbsent(canonical.withoutSecret(), this::place);
+            if (!canonical.secret().isEmpty()) {
+                addresses.set(number, canonical); // a peer that was restarted has a new one
+            }
+            return number;
         });
     }
 

@@ -48,6 +48,10 @@ final class Attachments {
             throw new IllegalArgumentException(
                     "an endpoint must have the address vector of its shared receive context");
         }
+        if (options.authKey() != null && domain.offer().paths() == null) {
+            throw new UnsupportedOperationException(
+                    domain.offer().provider() + " cannot check an auth key; ofi_link can");
+        }
         if (counters.containsKey(Counted.REMOTE_READS) || counters.containsKey(Counted.REMOTE_WRITES)) {
             CallRules.require(domain.offer(), Capability.RMA_EVENT);
         }

@@ -27,6 +27,7 @@ import dev.weft.api.Threading;
 import dev.weft.engine.files.SharedDirectory;
 import dev.weft.engine.files.SharedList;
 import dev.weft.spi.EndpointSource;
+import dev.weft.spi.Multipath;
 import dev.weft.spi.SharedBlocks;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -71,7 +72,12 @@ final class DomainHandle implements Domain {
         this.onClose = onClose;
         this.offer = offer;
         gate = new Gate(isSingleThreaded(offer) && Membarrier.AVAILABLE);
-        sharedDirectory = supply.bind(offer).source().sharedDirectory(supply.settings());
+        sharedDirectory = Stream.concat(
+                        Stream.of(supply.bind(offer).source()),
+                        supply.paths(offer).stream().map(Multipath.Path::source))
+                .flatMap(source -> Stream.ofNullable(source.sharedDirectory(supply.settings())))
+                .findFirst()
+                .orElse(null);
         allocator = new DomainAllocator(gate, sharedDirectory, regions);
         opener = new EndpointOpener(this);
         scheduler = new DomainScheduler(gate, offer.progress());

@@ -180,6 +180,11 @@ final class DomainScheduler implements Scheduler {
     }
 
     @Override
+    public void pollChannels(Predicate<Runnable> actions) {
+        channels.serve(actions);
+    }
+
+    @Override
     public void requestProgress() {
         if ((signals & ARMED) != 0) {
             clear(ARMED);

@@ -9,6 +9,7 @@ import dev.weft.api.EndpointInfo.Role;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.PassiveEndpoint;
+import dev.weft.api.PeerPath;
 import dev.weft.spi.AddressTable;
 import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.Log;
@@ -17,6 +18,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -49,6 +51,7 @@ public class DriverSlot {
     private @Nullable HookedPosts hooked;
 
     private @Nullable HookStack hooks;
+    private volatile @Nullable PathSlot paths;
     private String closure = "";
 
     DriverSlot(DomainHandle domain, Supply.@Nullable Binding binding, EndpointDriver driver, List<Object> resources) {
@@ -78,7 +81,20 @@ public class DriverSlot {
         gate.visit(this::putOnHooks);
     }
 
+    /** Takes on the paths that it should have now, if it is of the kind that has any. */
+    public final void repath() {
+        PathSlot current = paths;
+        if (current != null) {
+            current.update();
+        }
+    }
+
+    public final boolean hasPaths() {
+        return paths != null;
+    }
+
     public final EndpointInfo describe() {
+        List<PeerPath> peers = new ArrayList<>();
         List<Supply.Part> stack = new ArrayList<>();
         List<String> faults = new ArrayList<>();
         gate.visit(() -> {
@@ -86,6 +102,7 @@ public class DriverSlot {
                 hooks.outermostFirst().forEach(stack::add);
                 faults.addAll(hooks.faults());
             }
+            Optional.ofNullable(paths).map(PathSlot::peers).ifPresent(peers::addAll);
         });
         stack.addAll(parts());
         Role role = this instanceof Endpoint
@@ -94,10 +111,11 @@ public class DriverSlot {
         return new EndpointInfo(
                 number,
                 role,
-                address,
+                address.withoutSecret(),
                 domain.offer(),
                 stack.stream().map(Supply.Part::info).toList(),
-                faults);
+                faults,
+                peers);
     }
 
     /** Whether it is open, and runs on the provider or layer with this number. */
@@ -161,6 +179,17 @@ public class DriverSlot {
         }
     }
 
+    final void follow(PathSlot paths) {
+        this.paths = paths;
+    }
+
+    /** Called inside the gate. */
+    final void pathChanged(PeerPath path) {
+        if (hooks != null) {
+            hooks.pathChanged(path);
+        }
+    }
+
     /** Called once, before it is enlisted. */
     final void welcomeHooks(AddressTable addresses, Attachments attachments) {
         hooks = new HookStack(this, addresses, List.of(attachments.sendSink, attachments.receiveSink));
@@ -216,6 +245,7 @@ public class DriverSlot {
         if (hooks != null) {
             hooks.closed();
         }
+        Optional.ofNullable(paths).ifPresent(PathSlot::closed);
         ended(cause);
         domain.scheduler().purgeChannels();
     }

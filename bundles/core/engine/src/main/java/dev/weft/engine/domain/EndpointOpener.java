@@ -23,6 +23,7 @@ import dev.weft.spi.ConnectionObserver;
 import dev.weft.spi.EndpointContext;
 import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.EndpointSource;
+import dev.weft.spi.Multipath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -48,6 +49,9 @@ final class EndpointOpener {
 
     Endpoint open(EndpointOptions options) {
         requireConnected(false);
+        if (offer.paths() != null) {
+            return openOnPaths(options);
+        }
         return inGate(() -> open(options, domain.supply().bind(offer), EndpointSource::openEndpoint));
     }
 
@@ -139,6 +143,18 @@ final class EndpointOpener {
                 new EndpointHandle(domain, binding, driver, attachments, null),
                 attachments.addressVector(),
                 attachments);
+    }
+
+    private Endpoint openOnPaths(EndpointOptions options) {
+        List<Multipath.Path> paths = domain.supply().paths(offer);
+        EndpointHandle endpoint = inGate(() -> {
+            Attachments attachments = new Attachments(domain, options);
+            EndpointHandle opened = new PathSlot(domain, paths, attachments.events)
+                    .open(domain.supply().bind(offer), attachments);
+            return enlist(opened, attachments.addressVector(), attachments);
+        });
+        endpoint.repath(); // a change since the first look has passed it by
+        return endpoint;
     }
 
     private Endpoint openConnected(

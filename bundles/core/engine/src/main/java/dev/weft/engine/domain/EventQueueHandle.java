@@ -7,8 +7,10 @@ import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Events in the order of their happening. Listeners bound how many requests wait, and each endpoint adds two at most. */
+/** Events in the order of their happening. Listeners bound how many requests wait, and a connection adds two at most. */
 final class EventQueueHandle extends Waitable<AtomicReference<@Nullable Event>> implements EventQueue {
+    private static final int MOST_PATH_CHANGES = 4096;
+
     private final ArrayDeque<Event> events = new ArrayDeque<>();
 
     EventQueueHandle(DomainHandle domain) {
@@ -35,6 +37,9 @@ final class EventQueueHandle extends Waitable<AtomicReference<@Nullable Event>> 
     }
 
     void add(Event event) {
+        if (event instanceof Event.PathChanged && events.size() == MOST_PATH_CHANGES) {
+            events.removeFirst(); // its domain has events of no other kind
+        }
         events.add(event);
         wake();
     }

@@ -7,6 +7,7 @@ import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Offer;
+import dev.weft.api.PeerPath;
 import dev.weft.spi.AddressTable;
 import dev.weft.spi.Hook;
 import dev.weft.spi.Log;
@@ -79,6 +80,12 @@ final class HookStack implements Site {
         }
     }
 
+    void pathChanged(PeerPath path) {
+        if (outermost != null) {
+            outermost.pathChanged(path);
+        }
+    }
+
     void closing(FabricException cause) {
         if (outermost != null) {
             outermost.closing(cause);
@@ -111,7 +118,7 @@ final class HookStack implements Site {
 
     @Override
     public Address address() {
-        return slot.address();
+        return slot.address().withoutSecret();
     }
 
     @Override
@@ -134,7 +141,7 @@ final class HookStack implements Site {
     @Override
     public @Nullable Address addressOf(long peer) {
         try {
-            return addresses.addressOf(peer);
+            return addresses.addressOf(peer).withoutSecret();
         } catch (IllegalArgumentException _) {
             return null;
         }

@@ -4,6 +4,7 @@ import dev.weft.api.Offer;
 import dev.weft.api.ProviderInfo;
 import dev.weft.spi.EndpointSource;
 import dev.weft.spi.Hook;
+import dev.weft.spi.Multipath;
 import dev.weft.spi.Settings;
 import java.util.List;
 import java.util.SequencedMap;
@@ -19,6 +20,11 @@ public interface Supply {
 
     /** The hooks for the endpoint with this number, the innermost first. It too is called inside a gate. */
     SequencedMap<Part, Hook> hooks(long endpoint, Offer offer);
+
+    /** What meets an offer's {@linkplain Offer#paths hints for paths} now, the best first. It is called outside gates. */
+    default List<Multipath.Path> paths(Offer offer) {
+        return List.of();
+    }
 
     Settings settings();
 

@@ -3,6 +3,7 @@ package dev.weft.engine.domain;
 import dev.weft.api.AtomicOperation;
 import dev.weft.api.AtomicType;
 import dev.weft.api.FabricException;
+import dev.weft.api.PeerPath;
 import dev.weft.spi.Incident;
 import dev.weft.spi.Tap;
 import java.lang.reflect.Method;
@@ -196,6 +197,18 @@ final class TapChain implements Tap {
         }
         try {
             tap.noticed(incident, peer, amount);
+        } catch (Throwable e) {
+            fail(e);
+        }
+    }
+
+    @Override
+    public void pathChanged(PeerPath path) {
+        if (inner != null) {
+            inner.pathChanged(path);
+        }
+        try {
+            tap.pathChanged(path);
         } catch (Throwable e) {
             fail(e);
         }

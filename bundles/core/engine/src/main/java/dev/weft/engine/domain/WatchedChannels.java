@@ -11,6 +11,8 @@ import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * A domain's selector. The watcher thread sleeps in it, but only to learn that something is ready: the channels are
@@ -59,11 +61,23 @@ final class WatchedChannels implements AutoCloseable {
 
     /** Serves what is ready, unless the watcher is selecting and so will report it. */
     int serve() {
+        return select(WatchedChannels::serveKey);
+    }
+
+    void serve(Predicate<Runnable> actions) {
+        select(key -> {
+            if (actions.test((Runnable) key.attachment())) {
+                serveKey(key);
+            }
+        });
+    }
+
+    private int select(Consumer<SelectionKey> action) {
         if (!selecting.tryLock()) {
             return 0;
         }
         try {
-            return selector.isOpen() ? selector.selectNow(WatchedChannels::serveKey) : 0;
+            return selector.isOpen() ? selector.selectNow(action) : 0;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {

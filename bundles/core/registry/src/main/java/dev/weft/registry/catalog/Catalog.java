@@ -39,6 +39,10 @@ public final class Catalog {
         }
     }
 
+    public Catalog only(Collection<Registration> some) {
+        return new Catalog(some, path, pins);
+    }
+
     /** Hidden and refused ones too. */
     public List<Registration> all() {
         return all;

@@ -4,11 +4,14 @@ import dev.weft.api.EndpointType;
 import dev.weft.api.Offer;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** libfabric's ranking: the only place where the registry names providers. */
 public final class PreferredOrder {
     private static final List<String> NAMES = List.of(
+            "ofi_link",
             "efa",
             "psm2",
             "opx",
@@ -57,6 +60,31 @@ public final class PreferredOrder {
         Stream<Offer> rest =
                 offers.stream().skip(ahead.size()).sorted(Comparator.comparing(offer -> !isReliable(offer, NATIVE)));
         return Stream.concat(ahead.stream(), rest).toList();
+    }
+
+    /**
+     * The same offers as paths: shm, then hardware, tcp, udp and the rest. A provider that is reliable by itself needs
+     * no layer.
+     */
+    public static List<Offer> ofPaths(List<Offer> offers) {
+        Set<String> stacks = offers.stream().map(Offer::provider).collect(Collectors.toSet());
+        return offers.stream()
+                .filter(offer -> offer.core() == null || !stacks.contains(coreOf(offer)))
+                .sorted(Comparator.comparingInt(offer -> rankAsPath(coreOf(offer))))
+                .toList();
+    }
+
+    private static int rankAsPath(String core) {
+        return switch (core) {
+            case "shm" -> 0;
+            case NATIVE -> 2;
+            case "udp" -> 3;
+            default -> BY_NAME.compare(core, "shm") < 0 ? 1 : 4;
+        };
+    }
+
+    private static String coreOf(Offer offer) {
+        return offer.core() == null ? offer.provider() : coreOf(offer.core());
     }
 
     private static boolean isReliable(Offer offer, String provider) {

@@ -29,6 +29,20 @@ public record ProviderFilter(NameFilter list, String cited) {
         return list.passesIf(listed -> startsWith(stack, listed));
     }
 
+    /** Whether the list asks for this provider. */
+    public boolean asksFor(String name) {
+        return !list.negated() && mentioned().contains(name);
+    }
+
+    /** What limits the paths of the provider with this name. A list of that name alone allows all. */
+    public ProviderFilter beneath(String name) {
+        List<String> rest = list.names().stream()
+                .filter(listed -> !listed.equals(name))
+                .map(listed -> list.negated() ? listed : listed.replace(";" + name, ""))
+                .toList();
+        return new ProviderFilter(new NameFilter(rest, list.negated()), cited);
+    }
+
     /** Every provider that the list mentions. */
     public List<String> mentioned() {
         return list.names().stream()

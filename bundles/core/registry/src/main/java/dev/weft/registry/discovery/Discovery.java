@@ -21,11 +21,13 @@ import dev.weft.registry.negotiation.Checks;
 import dev.weft.registry.negotiation.Mismatch;
 import dev.weft.registry.negotiation.Translation;
 import dev.weft.spi.Layer;
+import dev.weft.spi.Multipath;
 import dev.weft.spi.Provider;
 import dev.weft.spi.Settings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.osgi.framework.Version;
@@ -57,6 +59,22 @@ public final class Discovery {
         return new Discovery(catalog, applied, settings, calls).explain(hints);
     }
 
+    /** The offers for {@link Offer#paths}, the best first. No layering rule stands between them and what lies on them. */
+    public static Explanation paths(
+            Hints hints, Catalog catalog, ProviderFilter filter, Settings settings, Calls calls) {
+        List<Registration> others = new ArrayList<>();
+        ProviderFilter limit = filter;
+        for (Registration each : catalog.all()) {
+            if (each.plugin() instanceof Multipath) {
+                limit = limit.beneath(each.name());
+            } else {
+                others.add(each);
+            }
+        }
+        Explanation found = explain(hints, catalog.only(others), limit, settings, calls);
+        return new Explanation(PreferredOrder.ofPaths(found.offers()), found.refusals());
+    }
+
     private Explanation explain(Hints hints) {
         Request request = Request.parse(hints.provider(), hints.scope() == Scope.CORE);
         List<Refusal> refusals = new ArrayList<>(unknownNames(request));
@@ -74,12 +92,13 @@ public final class Discovery {
             }
         }
         if (hints.scope() == Scope.ORDINARY) {
+            Predicate<Offer> unwanted = offer -> offer.paths() == null && !filter.keeps(offer.provider());
             offers.stream()
+                    .filter(unwanted)
                     .map(Offer::provider)
                     .distinct()
-                    .filter(stack -> !filter.keeps(stack))
                     .forEach(stack -> refusals.add(new Refusal(stack, filter.verdict())));
-            offers.removeIf(offer -> !filter.keeps(offer.provider()));
+            offers.removeIf(unwanted);
         }
         return new Explanation(PreferredOrder.refine(offers), refusals);
     }
@@ -110,6 +129,10 @@ public final class Discovery {
                 throw declined(objection);
             }
             ApiVersion api = agreeOnBasics(provider, hints);
+            if (provider.plugin() instanceof Multipath multipath) {
+                return Sifting.sift(
+                        provider, overPaths(provider, multipath, request, hints), hints, api, refusals::add);
+            }
             List<Offer> possible = provider.plugin() instanceof Layer layer
                     ? overCores(provider, layer, request.beneath(provider.name()), hints, api)
                     : call(
@@ -159,6 +182,25 @@ public final class Discovery {
                 () -> cores.stream()
                         .map(core -> Translation.up(core, layer.givesOver(core.attributes(), settings)))
                         .toList());
+    }
+
+    private List<Offer> overPaths(Registration provider, Multipath multipath, Request request, Hints hints) {
+        if (!request.stack().contains(provider.name()) && !filter.asksFor(provider.name())) {
+            throw declined("answers only when it is named");
+        }
+        List<Offer> offers = new ArrayList<>();
+        for (Offer offer : call(provider, () -> List.copyOf(multipath.offers(hints, settings)))) {
+            Hints beneath = Translation.ofPaths(
+                    requireNonNull(offer.paths()),
+                    request.beneath(provider.name()).text(),
+                    hints);
+            Explanation found = paths(beneath, catalog, filter, settings, calls);
+            if (found.offers().isEmpty()) {
+                throw declined("it has no path " + found.refusals());
+            }
+            offers.add(Translation.overPaths(offer, beneath, found.offers()));
+        }
+        return offers;
     }
 
     /** A provider whose parameters are not all sound declines now, rather than fail when an endpoint is opened. */

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +71,14 @@ record Request(List<String> stack, Set<String> excluded, boolean coreOnly) {
         boolean named = !stack.isEmpty() && stack.getLast().equals(layer);
         List<String> rest = named ? stack.subList(0, stack.size() - 1) : stack;
         return new Request(rest, excluded, rest.isEmpty() || isCore(rest.getLast()));
+    }
+
+    /** The text that gives this request again, or null for one that names nothing. */
+    @Nullable
+    String text() {
+        String text = Stream.concat(stack.stream(), excluded.stream().map(name -> "^" + name))
+                .collect(Collectors.joining(";"));
+        return text.isEmpty() ? null : text;
     }
 
     /** For what a layer asks: whether this provider could lie directly beneath it. */

@@ -57,7 +57,8 @@ final class Sifting {
                 offer.remoteAddress(),
                 Narrowing.narrow(offer.attributes(), hints.attributes(), api),
                 offer.remark(),
-                provider.plugin() instanceof Layer ? offer.core() : null);
+                provider.plugin() instanceof Layer ? offer.core() : null,
+                offer.paths());
     }
 
     private static String stack(Registration provider, Offer offer) {

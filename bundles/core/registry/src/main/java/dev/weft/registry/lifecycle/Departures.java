@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import dev.weft.api.ProviderKind;
 import dev.weft.engine.domain.DriverSlot;
 import dev.weft.registry.catalog.Registration;
 import dev.weft.spi.Log;
@@ -70,11 +71,16 @@ public final class Departures implements SynchronousBundleListener, AutoCloseabl
     }
 
     public void went(Registration plugin, Bundle bundle) {
-        if (plugin.refusal() != null || !fabrics.anyUses(plugin.name())) {
+        if (plugin.refusal() != null) {
             return;
         }
-        if (!fabrics.endpointsOn(plugin.name(), plugin.id()).isEmpty()) {
+        // A path is closed at once, but its connections may take their leave in the background.
+        boolean mayBePath = plugin.kind() != ProviderKind.HOOK && fabrics.anyHasPaths();
+        if (mayBePath || !fabrics.endpointsOn(plugin.name(), plugin.id()).isEmpty()) {
             prepareToOutlive(requireNonNull(plugin.plugin()), bundle);
+        }
+        if (!fabrics.anyUses(plugin.name())) {
+            return;
         }
         forgetUnused();
         synchronized (this) {

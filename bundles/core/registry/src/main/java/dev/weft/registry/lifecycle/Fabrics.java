@@ -48,6 +48,15 @@ public final class Fabrics {
         endpoints().forEach(DriverSlot::rehook);
     }
 
+    /** Brings the paths of every endpoint that has any up to date. */
+    public void repath() {
+        endpoints().forEach(DriverSlot::repath);
+    }
+
+    boolean anyHasPaths() {
+        return endpoints().stream().anyMatch(DriverSlot::hasPaths);
+    }
+
     public List<DriverSlot> endpoints() {
         return open.stream().flatMap(fabric -> fabric.endpoints().stream()).toList();
     }

@@ -6,7 +6,9 @@ import dev.weft.api.Attributes;
 import dev.weft.api.Capability;
 import dev.weft.api.Hints;
 import dev.weft.api.Offer;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What passes through every layer unchanged: names, addresses and their format, and the reach of peers. */
@@ -50,7 +52,36 @@ public final class Translation {
                 core.remoteAddress(),
                 attributes,
                 core.remark(),
-                core);
+                core,
+                null);
+    }
+
+    /** The hints for an offer's paths: what it needs, of the providers that the program's hints leave. */
+    public static Hints ofPaths(Hints needs, @Nullable String providers, Hints hints) {
+        return new Hints(
+                providers,
+                null,
+                null,
+                hints.scope(),
+                needs.fabric(),
+                needs.domain(),
+                needs.source(),
+                needs.destination(),
+                needs.attributes());
+    }
+
+    /** An offer that reaches as far as one of its paths does. */
+    public static Offer overPaths(Offer own, Hints hints, List<Offer> paths) {
+        Set<Capability> reach =
+                paths.stream().flatMap(path -> path.capabilities().stream()).collect(Collectors.toSet());
+        return Offer.of(
+                        own.fabric(),
+                        own.domain(),
+                        inherit(own.attributes(), own.attributes().addressFormat(), reach))
+                .withAddresses(own.localAddress(), own.remoteAddress())
+                .withRemark(
+                        paths.stream().map(Offer::provider).distinct().collect(Collectors.joining(", ", "over ", "")))
+                .withPaths(hints);
     }
 
     private static Attributes inherit(Attributes own, @Nullable AddressFormat format, Set<Capability> reach) {

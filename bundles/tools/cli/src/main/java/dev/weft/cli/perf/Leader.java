@@ -5,6 +5,7 @@ import dev.weft.api.Registry;
 import dev.weft.api.Threading;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.HdrHistogram.Histogram;
@@ -41,10 +42,14 @@ final class Leader {
             Player player = start(plan, session);
             try (Affinity _ = Affinity.pin(0)) {
                 Round warm = warmUp(player);
-                Round timed = iterations != null ? play(player, iterations) : playFor(player, warm, duration.toNanos());
+                List<Round> rounds = iterations != null
+                        ? List.of(play(player, iterations))
+                        : playFor(player, warm, duration.toNanos());
+                Round timed = rounds.stream().reduce(Round.NONE, Round::then);
                 Histogram latencies = plan.workload() == Workload.LATENCY ? sample(player, timed.iterations()) : null;
+                List<String> paths = session.takePaths();
                 control.send(Control.Verb.END);
-                return new Result(plan, timed, latencies);
+                return new Result(plan, timed, rounds, latencies, paths);
             }
         }
     }
@@ -87,13 +92,15 @@ final class Leader {
         return last;
     }
 
-    private Round playFor(Player player, Round last, long nanos) throws IOException, InterruptedException {
-        Round total = Round.NONE;
+    private List<Round> playFor(Player player, Round last, long nanos) throws IOException, InterruptedException {
+        List<Round> rounds = new ArrayList<>();
+        long elapsed = 0;
         do {
-            last = play(player, last.iterationsFor(Math.min(2 * ROUND_NANOS, nanos - total.nanos())));
-            total = total.then(last);
-        } while (total.nanos() < nanos);
-        return total;
+            last = play(player, last.iterationsFor(Math.min(2 * ROUND_NANOS, nanos - elapsed)));
+            rounds.add(last);
+            elapsed += last.nanos();
+        } while (elapsed < nanos);
+        return rounds;
     }
 
     private Round play(Player player, long iterations) throws IOException, InterruptedException {

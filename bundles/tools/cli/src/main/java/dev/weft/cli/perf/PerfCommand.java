@@ -89,6 +89,12 @@ public final class PerfCommand implements Callable<Integer> {
     boolean json;
 
     @Option(
+            names = "--timeline",
+            description =
+                    "Print JSON, with pairs of the seconds so far and the operations a second in the last tenth of one.")
+    boolean timeline;
+
+    @Option(
             names = "--listen",
             paramLabel = "[HOST:]PORT",
             converter = HostAndPort.class,
@@ -153,7 +159,7 @@ public final class PerfCommand implements Callable<Integer> {
         List<Plan> plans = (providers.isEmpty() ? available : providers)
                 .stream().flatMap(this::plans).toList();
         plans.forEach(leader::checkOffered);
-        Report report = new Report(json, plans.size());
+        Report report = new Report(json || timeline, timeline, plans.size());
         if (warmAll) {
             report.warming();
             leader.warmEverything(available, threading, progress);

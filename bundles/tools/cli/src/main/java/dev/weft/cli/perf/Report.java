@@ -11,12 +11,14 @@ final class Report {
     private static final String ROW = "%-9s %-8s %8s %10s %12s %11s %9s %9s %9s";
 
     private final boolean json;
+    private final boolean timeline;
     private final int total;
     private final boolean terminal =
             Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
     private int done;
 
-    Report(boolean json, int total) {
+    Report(boolean json, boolean timeline, int total) {
+        this.timeline = timeline;
         this.json = json;
         this.total = total;
     }
@@ -39,6 +41,9 @@ final class Report {
                     "provider", "test", "size", "time/msg", "messages/s", "bandwidth", "p50", "p99", "p99.9"));
         }
         System.out.println(json ? jsonLine(result) : row(result));
+        if (!json && result.paths().size() > 1) {
+            System.out.println("  paths: " + String.join(", ", result.paths()));
+        }
         done++;
     }
 
@@ -66,7 +71,7 @@ final class Report {
                 .stripTrailing();
     }
 
-    private static String jsonLine(Result result) {
+    private String jsonLine(Result result) {
         Plan plan = result.plan();
         StringJoiner line = new StringJoiner(",", "{", "}")
                 .add(text("test", Plan.spell(plan.workload())))
@@ -84,7 +89,24 @@ final class Report {
                     .add(format("\"p99_ns\":%.1f", result.percentile(99)))
                     .add(format("\"p999_ns\":%.1f", result.percentile(99.9)));
         }
+        if (!result.paths().isEmpty()) {
+            line.add("\"paths\":" + Json.of(result.paths()));
+        }
+        if (timeline) {
+            line.add("\"timeline\":" + timeline(result));
+        }
         return line.toString();
+    }
+
+    private static String timeline(Result result) {
+        StringJoiner points = new StringJoiner(",", "[", "]");
+        long elapsed = 0;
+        for (Round round : result.rounds()) {
+            elapsed += round.nanos();
+            double rate = 1e9 * round.iterations() * result.plan().operations() / round.nanos();
+            points.add(format("[%.3f,", elapsed / 1e9) + format("%.0f]", rate));
+        }
+        return points.toString();
     }
 
     private static String text(String key, String value) {

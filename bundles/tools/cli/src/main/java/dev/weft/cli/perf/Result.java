@@ -2,15 +2,23 @@ package dev.weft.cli.perf;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The outcome of a plan.
  *
+ * @param rounds the parts of {@code timed}
  * @param roundTrips for the latency workload, the nanoseconds of each iteration
+ * @param paths for {@code ofi_link}, the providers that it used
  */
-record Result(Plan plan, Round timed, @Nullable Histogram roundTrips) {
+record Result(
+        Plan plan,
+        Round timed,
+        List<Round> rounds,
+        @Nullable Histogram roundTrips,
+        List<String> paths) {
     double nanosPerOperation() {
         return timed.nanos() / operations();
     }

@@ -5,7 +5,10 @@ import dev.weft.api.AddressVector;
 import dev.weft.api.CompletionQueue;
 import dev.weft.api.Domain;
 import dev.weft.api.Endpoint;
+import dev.weft.api.EndpointOptions;
 import dev.weft.api.ErrorCode;
+import dev.weft.api.Event;
+import dev.weft.api.EventQueue;
 import dev.weft.api.Fabric;
 import dev.weft.api.FabricException;
 import dev.weft.api.Offer;
@@ -15,6 +18,7 @@ import dev.weft.api.Registry;
 import dev.weft.api.Threading;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The fabric objects and the memory of one side for one plan. */
@@ -25,6 +29,7 @@ final class Session implements AutoCloseable {
     private final Domain domain;
     private final AddressVector peers;
     private final CompletionQueue queue;
+    private final EventQueue events;
     private final Endpoint endpoint;
 
     private final Arena arena;
@@ -40,7 +45,9 @@ final class Session implements AutoCloseable {
         domain = fabric.openDomain(offer);
         peers = domain.openAddressVector();
         queue = domain.openCompletionQueue();
-        endpoint = domain.openEndpoint(peers, queue);
+        events = domain.openEventQueue();
+        endpoint = domain.openEndpoint(
+                EndpointOptions.on(queue).peers(peers).events(events).build());
     }
 
     /** Swaps addresses and keys with the other side. */
@@ -50,7 +57,7 @@ final class Session implements AutoCloseable {
         long key = plan.workload().isOneSided()
                 ? domain.register(in.memory(), RegionOptions.READ_WRITE).key()
                 : 0;
-        control.send(Control.Verb.ADDRESS, endpoint.address(), key);
+        control.send(Control.Verb.ADDRESS, endpoint.address().text(), key);
         List<String> other = control.expect(Control.Verb.ADDRESS);
         Player.Opponent opponent =
                 new Player.Opponent(peers.insert(new Address(other.getFirst())), Long.parseLong(other.getLast()));
@@ -65,6 +72,18 @@ final class Session implements AutoCloseable {
                     "cannot allocate a " + Plan.spell(plan.buffers()) + " buffer of " + Sizes.format(plan.bufferSize());
             throw new FabricException(ErrorCode.NO_MEMORY, reason + ": " + e.getMessage(), e);
         }
+    }
+
+    /** The providers that {@code ofi_link} has sent on since the last call, in order. */
+    List<String> takePaths() {
+        List<String> paths = new ArrayList<>();
+        while (events.poll() instanceof Event.PathChanged change) {
+            String provider = change.path().provider();
+            if (provider != null && (paths.isEmpty() || !paths.getLast().equals(provider))) {
+                paths.add(provider);
+            }
+        }
+        return paths;
     }
 
     Offer offer() {
