@@ -45,7 +45,7 @@ class UdpPressureIT {
 
     /** The frameworks' threads would keep the process alive. */
     public static void main(String[] args) {
-        try {
+        try (Warnings _ = new Warnings()) {
             press();
         } catch (Exception | AssertionError e) {
             System.out.println(e);

@@ -47,9 +47,21 @@ public record Offer(
         return new Offer("", "", ApiVersion.FIRST, fabric, domain, null, null, attributes, "", null, null);
     }
 
+    /** A layer has the addresses of its core, so those change too. */
     public Offer withAddresses(@Nullable Address local, @Nullable Address remote) {
+        Offer beneath = core == null ? null : core.withAddresses(local, remote);
         return new Offer(
-                provider, providerVersion, apiVersion, fabric, domain, local, remote, attributes, remark, core, paths);
+                provider,
+                providerVersion,
+                apiVersion,
+                fabric,
+                domain,
+                local,
+                remote,
+                attributes,
+                remark,
+                beneath,
+                paths);
     }
 
     public Offer withRemark(String remark) {

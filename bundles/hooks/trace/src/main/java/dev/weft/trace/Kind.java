@@ -10,6 +10,7 @@ enum Kind {
     CLOSING(Family.CALL),
     ATTACHED(Family.CALL),
     DETACHED(Family.CALL),
+    PATH(Family.CALL),
     COMPLETION(Family.ENDING),
     FAILURE(Family.ENDING),
     /** Follows the ending of an operation that passed the threshold. */

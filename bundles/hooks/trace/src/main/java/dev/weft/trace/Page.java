@@ -182,7 +182,7 @@ final class Page {
                 words[at + TAG],
                 words[at + CONTEXT],
                 detail,
-                kind == Kind.FAILURE || kind == Kind.CLOSING ? reasons[index] : null);
+                kind == Kind.FAILURE || kind == Kind.CLOSING || kind == Kind.PATH ? reasons[index] : null);
     }
 
     private void extend(int index, long time, long amount) {

@@ -7,6 +7,7 @@ import dev.weft.api.AtomicType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
+import dev.weft.api.PeerPath;
 import dev.weft.spi.Incident;
 import dev.weft.spi.MessageNumbers;
 import dev.weft.spi.PostTimes;
@@ -149,6 +150,15 @@ final class Recorder implements Tap {
     }
 
     @Override
+    public void pathChanged(PeerPath path) {
+        Page page = room();
+        page.draft(
+                Kind.PATH, System.nanoTime(), Entry.NO_DURATION, 0, 0, AddressVector.UNKNOWN, path.peer(), 0, 0, 0, 0);
+        page.explain(shortened(path.name() + ": " + path.reason()));
+        page.publish();
+    }
+
+    @Override
     public void cancelling(long context) {
         note(Kind.CANCEL, context);
     }
@@ -262,7 +272,10 @@ final class Recorder implements Tap {
     }
 
     private static String reasonOf(FabricException error) {
-        String message = error.getMessage();
-        return error.code().name() + ": " + message.substring(0, Math.min(message.length(), LONGEST_REASON));
+        return error.code().name() + ": " + shortened(error.getMessage());
+    }
+
+    private static String shortened(String text) {
+        return text.substring(0, Math.min(text.length(), LONGEST_REASON));
     }
 }

@@ -75,7 +75,7 @@ final class Outlet implements Route {
         PairFile file = null;
         try {
             socket = station.directory().connect(owner);
-            file = PairFile.create(path);
+            file = PairFile.create(path, Versions.OWN.agreeWith(Versions.of(station.directory(), owner)));
             socket.write(hello.encode());
             return new Outlet(station, peer, listener, socket, path, file);
         } catch (IOException | FabricException e) {

@@ -46,7 +46,7 @@ final class PairFile implements AutoCloseable {
     static final Ring ANSWERS = new Ring(BULK.end(), 64 << 10, 1024);
     static final int SIZE = ANSWERS.end();
 
-    private static final long MAGIC = 0x5745_4654_5348_4D02L; // "WEFTSHM" and version 2
+    private static final long MAGIC = 0x5745_4654_5348_4D00L; // "WEFTSHM", and a byte for the version
 
     private final Arena arena;
     private final Slab memory;
@@ -56,10 +56,10 @@ final class PairFile implements AutoCloseable {
         this.memory = Slab.ofMapped(memory, arena);
     }
 
-    static PairFile create(Path path) {
+    static PairFile create(Path path, int version) {
         Arena arena = Arena.ofShared();
         PairFile file = new PairFile(arena, MappedFiles.create(path, SIZE, arena));
-        file.memory.set(0, MAGIC);
+        file.memory.set(0, MAGIC + version);
         Identity.write(file.memory, SENDER_IDENTITY);
         return file;
     }
@@ -69,7 +69,7 @@ final class PairFile implements AutoCloseable {
         Arena arena = Arena.ofShared();
         MemorySegment memory = MappedFiles.open(path, arena);
         SharedDirectory.delete(path);
-        if (memory.byteSize() != SIZE || memory.get(JAVA_LONG, 0) != MAGIC) {
+        if (memory.byteSize() != SIZE || !Versions.OWN.has(memory.get(JAVA_LONG, 0) - MAGIC)) {
             arena.close();
             throw new ProtocolException(path + " is not of this version of the shm protocol");
         }

@@ -67,7 +67,7 @@ public final class ShmProvider implements Provider {
                     .toBuilder()
                     .limit(Limit.MOST_TRANSMIT_CONTEXTS, MOST_CONTEXTS)
                     .limit(Limit.MOST_RECEIVE_CONTEXTS, MOST_CONTEXTS)
-                    .limit(Limit.PROTOCOL_VERSION, 2)
+                    .limit(Limit.PROTOCOL_VERSION, Versions.OWN.newest())
                     .build());
 
     static Address addressOf(long owner) {

@@ -13,6 +13,7 @@ import dev.weft.spi.Activity;
 import dev.weft.spi.EndpointContext;
 import dev.weft.spi.Scheduler;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.WeakHashMap;
 
 /** One shm endpoint: its name in the shared directory, and its connections in and out. */
@@ -32,17 +33,16 @@ final class ShmTransport implements Transport, Activity {
 
     static ShmTransport open(SharedDirectory directory, long source, int index, Sink sink, EndpointContext context) {
         Scheduler scheduler = context.scheduler();
+        Claim claim = null;
         try {
-            ShmTransport transport = new ShmTransport(new Station(
-                    new Claim(directory, source + index, BACKLOG),
-                    source,
-                    sink,
-                    scheduler,
-                    context.sharedBlocks(),
-                    new WeakHashMap<>()));
+            claim = new Claim(directory, source + index, BACKLOG);
+            Versions.OWN.publish(directory, claim.owner());
+            ShmTransport transport = new ShmTransport(
+                    new Station(claim, source, sink, scheduler, context.sharedBlocks(), new WeakHashMap<>()));
             scheduler.attach(transport);
             return transport;
         } catch (IOException e) {
+            Optional.ofNullable(claim).ifPresent(Claim::close);
             String reason = "cannot open an shm endpoint in " + directory.path() + ": " + e.getMessage();
             throw new FabricException(ErrorCode.IO, reason, e);
         }

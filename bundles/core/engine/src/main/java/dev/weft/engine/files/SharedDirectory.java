@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
  *
  * <pre>
  * weft-OWNER          a Unix socket on which the owner listens for as long as it lives
- * weft-OWNER.SERIAL   a file to map, which goes when its owner does
+ * weft-OWNER.SERIAL   a file to map, or a link, which goes when its owner does
  * </pre>
  *
  * Both numbers are random. A refused connection is the only proof of death, because process ids mean nothing between

@@ -64,6 +64,18 @@ public final class Status {
                         .toList());
     }
 
+    /** How each {@code ofi_link} endpoint reaches each of its peers. */
+    public Table paths() {
+        return new Table(
+                "paths",
+                List.of("endpoint", "peer", "path", "why"),
+                endpoints.stream()
+                        .flatMap(each -> each.paths().stream()
+                                .map(path -> List.<Object>of(
+                                        each.number(), path.peer().toString(), path.name(), path.reason())))
+                        .toList());
+    }
+
     public Table providers() {
         return new Table(
                 "providers",
@@ -87,6 +99,7 @@ public final class Status {
         return "process " + ProcessHandle.current().pid() + ": " + command() + "\n"
                 + "hooks: " + (hooks.isEmpty() ? "none" : String.join(";", hooks)) + "\n\n"
                 + (endpoints.isEmpty() ? "no endpoint is open\n" : endpoints() + faults) + "\n"
+                + (paths().rows().isEmpty() ? "" : paths() + "\n")
                 + providers();
     }
 
@@ -139,6 +152,16 @@ public final class Status {
                                 .map(part -> dataOf(part).map())
                                 .toList())
                 .with("faults", endpoint.faults())
+                .with(
+                        "paths",
+                        endpoint.paths().stream()
+                                .map(path -> new Fields()
+                                        .with("peer", path.peer().toString())
+                                        .with("provider", path.provider())
+                                        .with("domain", path.domain())
+                                        .with("reason", path.reason())
+                                        .map())
+                                .toList())
                 .map();
     }
 
