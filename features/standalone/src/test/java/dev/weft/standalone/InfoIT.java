@@ -32,11 +32,12 @@ class InfoIT {
 
     @Test
     void failureGivesEveryReasonAndLibfabricsNumber() throws Exception {
-        String leftOut = ": left out by FI_PROVIDER=^shm,udp,ofi_rxm,ofi_rxd";
-        assertThat(Command.run("FI_PROVIDER=^shm,udp,ofi_rxm,ofi_rxd info -c FI_HMEM"))
+        String leftOut = ": left out by FI_PROVIDER=^shm,udp,ofi_rxm,ofi_rxd,ofi_link";
+        assertThat(Command.run("FI_PROVIDER=^shm,udp,ofi_rxm,ofi_rxd,ofi_link info -c FI_HMEM"))
                 .isEqualTo(new Child.Exit(
                         List.of(
                                 "weft: no provider meets the hints",
+                                "    ofi_link" + leftOut,
                                 "    ofi_rxm" + leftOut,
                                 "    ofi_rxd" + leftOut,
                                 "    shm" + leftOut,

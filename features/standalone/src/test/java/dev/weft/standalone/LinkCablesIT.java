@@ -76,7 +76,7 @@ class LinkCablesIT {
         trader.meet(new Address(other[0]), Long.parseLong(other[1]));
         for (int reported = 0; ; ) {
             List<PeerPath> earlier = List.copyOf(trader.paths());
-            for (long goal = trader.done() + 20; trader.done() < goal; Thread.yield()) {
+            for (long goal = trader.done() + 20; trader.done() < goal; ) {
                 trader.step(Long.MAX_VALUE);
             }
             for (; reported < earlier.size(); reported++) {
