@@ -35,6 +35,11 @@ public class DriverSlot {
     private static final long LINGER_STEP_NANOS = 100_000;
     private static final AtomicLong NUMBERS = new AtomicLong();
 
+    static {
+        // The JIT inlines no method whose signature names a class that is not loaded.
+        var _ = HookedPosts.class.getName();
+    }
+
     final DomainHandle domain;
     final Gate gate;
 
