@@ -29,6 +29,7 @@
     <module>hooks/profile</module>
     <module>hooks/trace</module>
     <module>hooks/debug</module>
+    <module>mpi/job</module>
     <module>tools/control</module>
     <module>tools/shell</module>
     <module>tools/console</module>

@@ -14,6 +14,7 @@
       <includes>
         <include>dev.weft:weft-api</include>
         <include>dev.weft:weft-embed</include>
+        <include>dev.weft:weft-job</include>
         <include>org.apache.felix:org.apache.felix.framework</include>
       </includes>
     </dependencySet>

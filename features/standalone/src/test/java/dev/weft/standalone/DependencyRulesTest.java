@@ -69,6 +69,7 @@ class DependencyRulesTest {
                             "org.apache.felix.fileinstall",
                             "com.sun.security.auth.module")),
             Map.entry("embed", List.of("dev.weft.api", "org.osgi..", "org.apache.felix.framework..")),
+            Map.entry("job", List.of("dev.weft.api", "dev.weft.embed", "org.osgi.service.component.annotations")),
             Map.entry("shm", PROVIDER),
             Map.entry("tcp", PROVIDER),
             Map.entry("udp", PROVIDER),
