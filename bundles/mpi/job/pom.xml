@@ -21,5 +21,10 @@
       <groupId>dev.weft</groupId>
       <artifactId>weft-embed</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.component.annotations</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -93,7 +93,7 @@ class DependencyRulesTest {
                             "dev.weft.api",
                             "dev.weft.embed",
                             "dev.weft.control",
-                            "picocli",
+                            "picocli", "javax.tools", "com.sun.source..",
                             "com.google.gson..",
                             "org.HdrHistogram",
                             "com.sun.management")),

@@ -1,5 +1,6 @@
 package dev.weft.embed;
 
+import java.util.Objects;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Installer;
@@ -21,6 +22,7 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkEvent;
 import org.osgi.framework.ServiceReference;
+import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.launch.Framework;
 import org.osgi.framework.wiring.FrameworkWiring;
 
@@ -130,6 +132,15 @@ public final class Weft implements Installer, AutoCloseable {
                             : "no bundle provides " + type.getName());
         }
         return service;
+    }
+
+    /** All such services, which may be none. */
+    public <S> List<S> services(Class<S> type) {
+        try {
+            return context().getServiceReferences(type, null).stream().map(context()::getService).filter(Objects::nonNull).toList();
+        } catch (InvalidSyntaxException e) {
+            throw new AssertionError("there is no filter", e);
+        }
     }
 
     /** Waits until {@link #close} or a bundle has stopped the framework. */

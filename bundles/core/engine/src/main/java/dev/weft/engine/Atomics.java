@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import dev.weft.api.AtomicArithmetic;
 import dev.weft.api.AtomicOperation;
 import dev.weft.api.AtomicType;
 import dev.weft.api.Flags;

@@ -1,5 +1,6 @@
 package dev.weft.job;
 
+import dev.weft.job.core.PlainProgram;
 import dev.weft.api.DomainMemory;
 import dev.weft.api.FabricException;
 import java.lang.foreign.MemorySegment;
@@ -30,7 +31,7 @@ public interface Job extends AutoCloseable {
      * @param threadSafe whether several threads may call at once; if not, they may still take turns
      */
     static Job start(boolean threadSafe) {
-        throw new UnsupportedOperationException("jobs cannot start yet");
+        return PlainProgram.start(threadSafe);
     }
 
     int rank();

@@ -1,13 +1,11 @@
-package dev.weft.engine;
+package dev.weft.api;
 
-import dev.weft.api.AtomicOperation;
-import dev.weft.api.AtomicType;
 
 /** What each atomic operation makes of one element. Values are their bits, widened as their type is signed or not. */
-final class AtomicArithmetic {
+public final class AtomicArithmetic {
     private AtomicArithmetic() {}
 
-    static long apply(AtomicOperation operation, AtomicType type, long target, long operand, long compared) {
+    public static long apply(AtomicOperation operation, AtomicType type, long target, long operand, long compared) {
         return switch (operation) {
             case MIN -> isLess(type, operand, target) ? operand : target;
             case MAX -> isLess(type, target, operand) ? operand : target;
@@ -34,7 +32,7 @@ final class AtomicArithmetic {
     }
 
     /** Takes the element from the low bits of a word. */
-    static long widen(AtomicType type, long bits) {
+    public static long widen(AtomicType type, long bits) {
         int spare = Long.SIZE - Byte.SIZE * type.size();
         return type.isUnsigned() ? bits << spare >>> spare : bits << spare >> spare;
     }

@@ -1,0 +1,33 @@
+package dev.weft.job.core;
+
+import java.util.List;
+import dev.weft.api.Registry;
+import dev.weft.job.Job;
+import dev.weft.job.Jobs;
+import dev.weft.job.TransportComponent;
+import dev.weft.job.Variables;
+import dev.weft.job.launch.Launches;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+/** Starts jobs for bundles, with the components that are published at that moment. */
+@Component
+public final class JobService implements Jobs {
+    private final Registry registry;
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    private volatile List<TransportComponent> components = List.of();
+
+    @Activate
+    public JobService(@Reference Registry registry) {
+        this.registry = registry;
+    }
+
+    @Override
+    public Job start(boolean threadSafe) {
+        Variables variables = new Variables(System.getenv());
+        return new Startup(Launches.join(variables), variables, registry, threadSafe).start(components, () -> {});
+    }
+}

@@ -1,0 +1,5 @@
+/** A running job. */
+@NullMarked
+package dev.weft.job.core;
+
+import org.jspecify.annotations.NullMarked;
