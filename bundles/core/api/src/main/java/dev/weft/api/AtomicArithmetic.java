@@ -1,6 +1,5 @@
 package dev.weft.api;
 
-
 /** What each atomic operation makes of one element. Values are their bits, widened as their type is signed or not. */
 public final class AtomicArithmetic {
     private AtomicArithmetic() {}

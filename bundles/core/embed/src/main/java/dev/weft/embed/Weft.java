@@ -1,6 +1,5 @@
 package dev.weft.embed;
 
-import java.util.Objects;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Installer;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.felix.framework.FrameworkFactory;
 import org.osgi.framework.Bundle;
@@ -21,8 +21,8 @@ import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkEvent;
-import org.osgi.framework.ServiceReference;
 import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
 import org.osgi.framework.wiring.FrameworkWiring;
 
@@ -137,7 +137,10 @@ public final class Weft implements Installer, AutoCloseable {
     /** All such services, which may be none. */
     public <S> List<S> services(Class<S> type) {
         try {
-            return context().getServiceReferences(type, null).stream().map(context()::getService).filter(Objects::nonNull).toList();
+            return context().getServiceReferences(type, null).stream()
+                    .map(context()::getService)
+                    .filter(Objects::nonNull)
+                    .toList();
         } catch (InvalidSyntaxException e) {
             throw new AssertionError("there is no filter", e);
         }

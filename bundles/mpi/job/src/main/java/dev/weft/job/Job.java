@@ -1,8 +1,8 @@
 package dev.weft.job;
 
-import dev.weft.job.core.PlainProgram;
 import dev.weft.api.DomainMemory;
 import dev.weft.api.FabricException;
+import dev.weft.job.core.PlainProgram;
 import java.lang.foreign.MemorySegment;
 import org.osgi.annotation.versioning.ProviderType;
 

@@ -1,9 +1,10 @@
 package dev.weft.job;
 
-import java.util.function.Consumer;
-import org.osgi.annotation.versioning.ConsumerType;
-import org.jspecify.annotations.Nullable;
 import dev.weft.api.Registry;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
+
 /**
  * A way to run a job's traffic, as Open MPI's MTL components are. Publish one as an OSGi service, or to the {@link
  * java.util.ServiceLoader} of a plain program.
@@ -25,7 +26,12 @@ public interface TransportComponent {
      * @param localHost the address to listen on, if the job has been given one
      * @param say prints a line for the user
      */
-    record Situation(Registry registry, Variables variables, int size, @Nullable String localHost, Consumer<String> say) {}
+    record Situation(
+            Registry registry,
+            Variables variables,
+            int size,
+            @Nullable String localHost,
+            Consumer<String> say) {}
 
     /** A component's state in one job. */
     @ConsumerType

@@ -1,11 +1,13 @@
 package dev.weft.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
+
 /** Environment variables, read as people type them. A blank one counts as unset. */
 public final class Variables {
     private final Map<String, String> values;
@@ -30,7 +32,9 @@ public final class Variables {
         }
         long value = text.matches("[-+]?\\d{1,18}") ? Long.parseLong(text) : Long.MIN_VALUE;
         if (value < least || value > most) {
-            String range = least == Integer.MIN_VALUE ? "" : " from " + least + (most == Integer.MAX_VALUE ? " up" : " to " + most);
+            String range = least == Integer.MIN_VALUE
+                    ? ""
+                    : " from " + least + (most == Integer.MAX_VALUE ? " up" : " to " + most);
             throw bad(name, text, "a whole number" + range);
         }
         return (int) value;
@@ -53,6 +57,7 @@ public final class Variables {
     }
 
     private static FabricException bad(String name, String text, String wanted) {
-        return new FabricException(ErrorCode.INVALID, name + " is '" + text.replaceAll("\\p{Cntrl}", "?") + "', but must be " + wanted);
+        return new FabricException(
+                ErrorCode.INVALID, name + " is '" + text.replaceAll("\\p{Cntrl}", "?") + "', but must be " + wanted);
     }
 }

@@ -1,10 +1,11 @@
 package dev.weft.job.core;
 
+import dev.weft.job.Messages;
+import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import dev.weft.job.Messages;
+
 /** Carries the program's messages in the job's own, and matches them here, for providers that have no tags. */
 final class ActiveProtocol implements Protocol {
     /** With this much held unmatched at a receiver, the bytes of further messages wait at their sender. */
@@ -15,8 +16,10 @@ final class ActiveProtocol implements Protocol {
     /** About what a held message costs beside its bytes. */
     private static final long OVERHEAD = 384;
 
-    private static final OpQueue.Test RECEIVE_ACCEPTS = (receive, process, bits, _) -> accepts(receive.process, receive.bits, receive.ignore, process, bits);
-    private static final OpQueue.Test MESSAGE_SUITS = (held, process, bits, ignore) -> accepts(process, bits, ignore, held.process, held.bits);
+    private static final OpQueue.Test RECEIVE_ACCEPTS =
+            (receive, process, bits, _) -> accepts(receive.process, receive.bits, receive.ignore, process, bits);
+    private static final OpQueue.Test MESSAGE_SUITS =
+            (held, process, bits, ignore) -> accepts(process, bits, ignore, held.process, held.bits);
 
     private final Lane lane;
     private final OpQueue posted = new OpQueue();
@@ -29,7 +32,8 @@ final class ActiveProtocol implements Protocol {
         this.lane = lane;
         lane.control.inbox.on(Header.Kind.SHORT, this::arrived);
         lane.control.inbox.on(Header.Kind.LONG, this::arrived);
-        lane.control.inbox.on(Header.Kind.CREDIT, (header, process, _, _, _) -> lane.peers.state(process).heldThere -= header.length);
+        lane.control.inbox.on(
+                Header.Kind.CREDIT, (header, process, _, _, _) -> lane.peers.state(process).heldThere -= header.length);
     }
 
     @Override
@@ -37,7 +41,8 @@ final class ActiveProtocol implements Protocol {
         lane.peers.destination(process);
         Failures.checkBuffer(buffer, offset, length, false);
         boolean sent = isShort(length, process)
-                && lane.control.trySend(lane.control.header.of(Header.Kind.SHORT, bits, data, 0), process, buffer, offset, length);
+                && lane.control.trySend(
+                        lane.control.header.of(Header.Kind.SHORT, bits, data, 0), process, buffer, offset, length);
         if (sent) {
             lane.peers.state(process).heldThere += length + OVERHEAD;
         }
@@ -45,20 +50,27 @@ final class ActiveProtocol implements Protocol {
     }
 
     @Override
-    public Step sending() { return sending; }
+    public Step sending() {
+        return sending;
+    }
 
     @Override
-    public Step receiving() { return receiving; }
+    public Step receiving() {
+        return receiving;
+    }
 
     @Override
-    public @Nullable Op receivePlainly(MemorySegment buffer, long offset, long length, int process, long bits, long ignore) {
+    public @Nullable Op receivePlainly(
+            MemorySegment buffer, long offset, long length, int process, long bits, long ignore) {
         return null;
     }
 
     @Override
     public @Nullable Op probe(int process, long bits, long ignore, boolean claim) {
         lane.poll();
-        Op message = claim ? held.take(MESSAGE_SUITS, process, bits, ignore) : held.find(MESSAGE_SUITS, process, bits, ignore);
+        Op message = claim
+                ? held.take(MESSAGE_SUITS, process, bits, ignore)
+                : held.find(MESSAGE_SUITS, process, bits, ignore);
         if (message == null) {
             return null;
         }
@@ -125,7 +137,8 @@ final class ActiveProtocol implements Protocol {
         held.add(message);
     }
 
-    private void deliver(Op receive, int process, @Nullable Header offer, MemorySegment payload, long offset, long length) {
+    private void deliver(
+            Op receive, int process, @Nullable Header offer, MemorySegment payload, long offset, long length) {
         receive.process = process;
         if (offer != null) {
             receive.header = offer;
@@ -142,7 +155,8 @@ final class ActiveProtocol implements Protocol {
         Peers.State state = lane.peers.state(process);
         state.freedHere += length + OVERHEAD;
         if (state.freedHere >= CREDIT_BATCH) {
-            lane.control.send(lane.control.header.of(Header.Kind.CREDIT, 0, 0, 0).at(0, 0, state.freedHere), process);
+            lane.control.send(
+                    lane.control.header.of(Header.Kind.CREDIT, 0, 0, 0).at(0, 0, state.freedHere), process);
             state.freedHere = 0;
         }
     }

@@ -1,10 +1,12 @@
 package dev.weft.job.core;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** Operations that found no room. Each line keeps its order for each process, and holds up no other. */
 final class Backlog {
     enum Line {

@@ -1,13 +1,15 @@
 package dev.weft.job.core;
 
-import java.lang.foreign.Arena;
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.Completion;
 import dev.weft.api.Flags;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import static java.util.Objects.requireNonNull;
 import dev.weft.job.select.Feature;
 import dev.weft.job.select.MatchBits;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
 /** Sends the job's own messages: untagged to multi-receive buffers or, without active messages, under a tag of their own. */
 final class Control {
     static final int LONGEST = Staging.CELL;
@@ -28,7 +30,8 @@ final class Control {
     Control(Lane lane) {
         this.lane = lane;
         kindFlag = lane.choice.has(Feature.AM) ? Flags.NONE : Flags.TAGGED;
-        scratch = Arena.ofAuto().allocate(Math.min(LONGEST, lane.choice.offer().limits().injectSize()), Long.BYTES);
+        scratch = Arena.ofAuto()
+                .allocate(Math.min(LONGEST, lane.choice.offer().limits().injectSize()), Long.BYTES);
         inbox = new Inbox(lane);
     }
 
@@ -41,7 +44,8 @@ final class Control {
         if (Header.SIZE + length <= scratch.byteSize()) {
             fill(scratch, head, payload, offset, length);
             long context = head.kind == Header.Kind.CREDIT ? Lane.COURTESY : Lane.INJECTED;
-            sent = lane.endpoint.send(scratch, 0, Header.SIZE + length, peer, MatchBits.CONTROL, 0, kindFlag | Flags.INJECT, context);
+            sent = lane.endpoint.send(
+                    scratch, 0, Header.SIZE + length, peer, MatchBits.CONTROL, 0, kindFlag | Flags.INJECT, context);
         } else {
             Op carrier = lane.ops.take(carrying, process);
             carrier.release();

@@ -1,14 +1,16 @@
 package dev.weft.job.core;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
 /** The table of processes, which grows as other jobs connect. */
 final class Directory {
     private final Network network;
@@ -32,7 +34,10 @@ final class Directory {
     }
 
     synchronized long countSeated(String seat, IntPredicate among) {
-        return IntStream.range(0, cards.size()).filter(among).filter(each -> cards.get(each).seat().equals(seat)).count();
+        return IntStream.range(0, cards.size())
+                .filter(among)
+                .filter(each -> cards.get(each).seat().equals(seat))
+                .count();
     }
 
     synchronized byte[] describe(int[] processes) {
@@ -40,7 +45,8 @@ final class Directory {
         StringBuilder text = new StringBuilder(network.choice.signature());
         for (int process : processes) {
             if (process < 0 || process >= cards.size()) {
-                throw new IllegalArgumentException("process " + process + " is not between 0 and " + (cards.size() - 1));
+                throw new IllegalArgumentException(
+                        "process " + process + " is not between 0 and " + (cards.size() - 1));
             }
             text.append('\n').append(cards.get(process).text());
         }
@@ -51,15 +57,22 @@ final class Directory {
         checkCanGrow();
         List<String> lines = List.of(new String(description, UTF_8).split("\n", -1));
         if (!lines.getFirst().equals(network.choice.signature())) {
-            throw new FabricException(ErrorCode.PROTOCOL, "this job runs on " + network.choice.signature() + ", but the other on "
-                    + lines.getFirst().replaceAll("\\p{Cntrl}", "?"));
+            throw new FabricException(
+                    ErrorCode.PROTOCOL,
+                    "this job runs on " + network.choice.signature() + ", but the other on "
+                            + lines.getFirst().replaceAll("\\p{Cntrl}", "?"));
         }
-        return lines.stream().skip(1).mapToInt(line -> admit(Card.parse(line, network.lanes.length))).toArray();
+        return lines.stream()
+                .skip(1)
+                .mapToInt(line -> admit(Card.parse(line, network.lanes.length)))
+                .toArray();
     }
 
     void checkCanGrow() {
         if (network.hasNamedVector()) {
-            throw new FabricException(ErrorCode.INVALID, "a job with WEFT_JOB_NAMED_AV can meet no other, since most ranks may only read that vector");
+            throw new FabricException(
+                    ErrorCode.INVALID,
+                    "a job with WEFT_JOB_NAMED_AV can meet no other, since most ranks may only read that vector");
         }
     }
 }

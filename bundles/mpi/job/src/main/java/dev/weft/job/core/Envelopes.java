@@ -2,6 +2,7 @@ package dev.weft.job.core;
 
 import dev.weft.job.Messages;
 import dev.weft.job.select.MatchBits;
+
 /**
  * Packs and checks a message's context, rank and tag. What the match bits do not hold is in 32 bits of completion data,
  * and so are the marks, because a receive that had to ignore them in the tag could not be found by hashing.
@@ -14,7 +15,12 @@ record Envelopes(int tagBits, int contextShift, int largestTag, int largestRank,
     static final long LONG = SYNCHRONOUS << 1;
 
     Envelopes(MatchBits bits) {
-        this(bits.tagBits(), bits.tagBits() + bits.sourceBits(), bits.largestTag(), bits.largestRank(), bits.largestContext(),
+        this(
+                bits.tagBits(),
+                bits.tagBits() + bits.sourceBits(),
+                bits.largestTag(),
+                bits.largestRank(),
+                bits.largestContext(),
                 ((1L << bits.sourceBits()) - 1) << bits.tagBits());
     }
 

@@ -1,24 +1,26 @@
 package dev.weft.job.core;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.weft.api.AtomicOperation;
-import dev.weft.api.AtomicType;
-import dev.weft.api.Flags;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import dev.weft.api.MemoryRegion;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import dev.weft.api.RegionOptions;
-import java.util.stream.Stream;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
 import dev.weft.api.AtomicArithmetic;
+import dev.weft.api.AtomicOperation;
+import dev.weft.api.AtomicType;
+import dev.weft.api.Flags;
+import dev.weft.api.MemoryRegion;
+import dev.weft.api.RegionOptions;
 import dev.weft.job.Exposure;
 import dev.weft.job.select.Feature;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The memory that a lane's peers can reach, and the answers to those that must reach it by messages. */
 final class Exposures {
     private static final List<AtomicOperation> OPERATIONS = List.of(AtomicOperation.values());
@@ -47,10 +49,14 @@ final class Exposures {
         }
 
         @Override
-        public long address() { return region == null ? 0 : region.address(); }
+        public long address() {
+            return region == null ? 0 : region.address();
+        }
 
         @Override
-        public long key() { return key; }
+        public long key() {
+            return key;
+        }
 
         @Override
         public void close() {
@@ -64,7 +70,8 @@ final class Exposures {
 
     Exposures(Lane lane) {
         this.lane = lane;
-        Stream.of(Header.Kind.PUT, Header.Kind.GET, Header.Kind.ATOMIC).forEach(kind -> lane.control.inbox.on(kind, this::serve));
+        Stream.of(Header.Kind.PUT, Header.Kind.GET, Header.Kind.ATOMIC)
+                .forEach(kind -> lane.control.inbox.on(kind, this::serve));
     }
 
     static long code(AtomicOperation operation, AtomicType type, boolean fetches) {
@@ -74,8 +81,10 @@ final class Exposures {
     Exposed open(MemorySegment memory, RegionOptions rights) {
         MemoryRegion region = null;
         if (lane.choice.has(Feature.RMA)) {
-            RegionOptions options = lane.choice.has(Feature.MR_PROV_KEY) ? rights : rights.withKey(KEYS.incrementAndGet());
-            region = lane.domain.register(memory, lane.choice.has(Feature.MR_VIRT_ADDRESS) ? options.withVirtualAddressing() : options);
+            RegionOptions options =
+                    lane.choice.has(Feature.MR_PROV_KEY) ? rights : rights.withKey(KEYS.incrementAndGet());
+            region = lane.domain.register(
+                    memory, lane.choice.has(Feature.MR_VIRT_ADDRESS) ? options.withVirtualAddressing() : options);
         }
         Exposed exposed = new Exposed(memory, rights.rights(), region);
         byKey.put(exposed.key, exposed);
@@ -86,7 +95,10 @@ final class Exposures {
         long fetched;
         try {
             fetched = perform(request, payload, offset, length);
-        } catch (IndexOutOfBoundsException | IllegalStateException | IllegalArgumentException | WrongThreadException _) {
+        } catch (IndexOutOfBoundsException
+                | IllegalStateException
+                | IllegalArgumentException
+                | WrongThreadException _) {
             fetched = -1; // the request makes no sense, or the memory's arena is closed
         }
         Header answer = lane.control.header.of(Header.Kind.ANSWER, fetched < 0 ? 1 : 0, request.data, request.ticket);
@@ -97,7 +109,9 @@ final class Exposures {
     private long perform(Header request, MemorySegment payload, long offset, long length) {
         Exposed exposed = byKey.get(request.key);
         boolean reads = request.kind == Header.Kind.GET;
-        if (exposed == null || (exposed.rights & (reads ? Flags.REMOTE_READ : Flags.REMOTE_WRITE)) == 0 || (!reads && length < request.length)) {
+        if (exposed == null
+                || (exposed.rights & (reads ? Flags.REMOTE_READ : Flags.REMOTE_WRITE)) == 0
+                || (!reads && length < request.length)) {
             return -1;
         }
         long at = request.address - exposed.address();
@@ -113,18 +127,25 @@ final class Exposures {
         AtomicType type = TYPES.get((int) request.bits >> Byte.SIZE & 0xFF);
         for (long i = 0; operation != AtomicOperation.READ && i + type.size() <= request.length; i += type.size()) {
             long compared = operation.compares() ? element(payload, offset + request.length + i, type) : 0;
-            store(exposed.memory, at + i, type, AtomicArithmetic.apply(operation, type, element(before, i, type), element(payload, offset + i, type), compared));
+            store(
+                    exposed.memory,
+                    at + i,
+                    type,
+                    AtomicArithmetic.apply(
+                            operation, type, element(before, i, type), element(payload, offset + i, type), compared));
         }
         return (request.bits & FETCHES) != 0 ? request.length : 0;
     }
 
     private static long element(MemorySegment memory, long at, AtomicType type) {
-        return AtomicArithmetic.widen(type, switch (type.size()) {
-            case Byte.BYTES -> memory.get(JAVA_BYTE, at);
-            case Short.BYTES -> memory.get(JAVA_SHORT_UNALIGNED, at);
-            case Integer.BYTES -> memory.get(JAVA_INT_UNALIGNED, at);
-            default -> memory.get(JAVA_LONG_UNALIGNED, at);
-        });
+        return AtomicArithmetic.widen(
+                type,
+                switch (type.size()) {
+                    case Byte.BYTES -> memory.get(JAVA_BYTE, at);
+                    case Short.BYTES -> memory.get(JAVA_SHORT_UNALIGNED, at);
+                    case Integer.BYTES -> memory.get(JAVA_INT_UNALIGNED, at);
+                    default -> memory.get(JAVA_LONG_UNALIGNED, at);
+                });
     }
 
     private static void store(MemorySegment memory, long at, AtomicType type, long value) {

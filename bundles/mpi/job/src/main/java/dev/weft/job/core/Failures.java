@@ -3,8 +3,9 @@ package dev.weft.job.core;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The errors that the job itself gives operations. */
 final class Failures {
     private Failures() {}
@@ -18,7 +19,8 @@ final class Failures {
     static @Nullable FabricException ifTruncated(long length, long room) {
         return length <= room
                 ? null
-                : new FabricException(ErrorCode.TRUNCATED, "a message of " + length + " bytes came for a buffer of " + room);
+                : new FabricException(
+                        ErrorCode.TRUNCATED, "a message of " + length + " bytes came for a buffer of " + room);
     }
 
     static FabricException cancelled() {

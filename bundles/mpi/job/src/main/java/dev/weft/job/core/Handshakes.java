@@ -1,10 +1,12 @@
 package dev.weft.job.core;
 
-import java.util.function.Consumer;
-import dev.weft.api.FabricException;
-import org.jspecify.annotations.Nullable;
-import dev.weft.api.RegionOptions;
 import static java.util.Objects.requireNonNull;
+
+import dev.weft.api.FabricException;
+import dev.weft.api.RegionOptions;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** What both protocols need beyond one message: word of a synchronous send's match, and the fetching of a long message. */
 final class Handshakes {
     static final OpQueue.Test SAME_ENVELOPE = (op, process, bits, _) -> op.process == process && op.bits == bits;
@@ -46,7 +48,9 @@ final class Handshakes {
         if (send.exposure == null) {
             send.exposure = lane.exposures.open(send.buffer.asSlice(send.offset, send.size), RegionOptions.READ_ONLY);
         }
-        return lane.control.header.of(Header.Kind.LONG, send.bits, send.data | Envelopes.LONG, send.id)
+        return lane.control
+                .header
+                .of(Header.Kind.LONG, send.bits, send.data | Envelopes.LONG, send.id)
                 .at(send.exposure.address(), send.exposure.key(), send.size);
     }
 
@@ -54,13 +58,15 @@ final class Handshakes {
     void fetch(Op receive) {
         Header offer = requireNonNull(receive.header);
         receive.length = Math.min(receive.size, offer.length);
-        receive.transfer().begin(Header.Kind.GET, lane.endpoint, offer.address, offer.key, null, receive.length, fetched);
+        receive.transfer()
+                .begin(Header.Kind.GET, lane.endpoint, offer.address, offer.key, null, receive.length, fetched);
         lane.transfers.start(receive);
     }
 
     private void fetched(Op receive) {
         Header offer = requireNonNull(receive.header);
-        lane.control.send(lane.control.header.of(Header.Kind.TAKEN, 0, 0, offer.ticket).at(0, offer.key, 0), receive.process);
+        lane.control.send(
+                lane.control.header.of(Header.Kind.TAKEN, 0, 0, offer.ticket).at(0, offer.key, 0), receive.process);
         receive.note(Failures.ifTruncated(offer.length, receive.size));
     }
 

@@ -1,14 +1,15 @@
 package dev.weft.job.core;
 
 import dev.weft.api.Address;
-import java.util.Base64;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import dev.weft.job.Ports;
+import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import dev.weft.job.Ports;
+import java.util.concurrent.ConcurrentHashMap;
+
 /**
  * Ports, and the connections made through them. A port's name is {@code ID@SETTINGS@ADDRESS}, and a call is a letter
  * with that id as its subject.
@@ -76,7 +77,10 @@ final class Harbour implements Ports {
                 try {
                     Call call = Call.of(letter);
                     byte[] theirs = Base64.getDecoder().decode(call.greeting);
-                    letters.send(letters.peerAt(call.caller), call.reference, ACCEPTED + Base64.getEncoder().encodeToString(greeting));
+                    letters.send(
+                            letters.peerAt(call.caller),
+                            call.reference,
+                            ACCEPTED + Base64.getEncoder().encodeToString(greeting));
                     return theirs;
                 } catch (FabricException | IllegalArgumentException _) {
                     // That caller has gone or makes no sense, and the port is still open for the next.
@@ -90,11 +94,16 @@ final class Harbour implements Ports {
         directory.checkCanGrow();
         String[] parts = partsOf(port);
         if (!parts[1].equals(settings())) {
-            throw new FabricException(ErrorCode.PROTOCOL, "the port's job does not run on " + network.choice.signature() + ", as this one does");
+            throw new FabricException(
+                    ErrorCode.PROTOCOL,
+                    "the port's job does not run on " + network.choice.signature() + ", as this one does");
         }
         String reference = "call-" + UUID.randomUUID();
         long owner = letters.peerAt(new Address(parts[2]));
-        letters.send(owner, parts[0], reference + " " + ownAddress() + " " + Base64.getEncoder().encodeToString(greeting));
+        letters.send(
+                owner,
+                parts[0],
+                reference + " " + ownAddress() + " " + Base64.getEncoder().encodeToString(greeting));
         FabricException gone = letters.awaitFrom(owner, () -> letters.has(reference));
         if (gone != null) {
             throw gone;
@@ -107,10 +116,14 @@ final class Harbour implements Ports {
     }
 
     @Override
-    public byte[] describe(int[] processes) { return directory.describe(processes); }
+    public byte[] describe(int[] processes) {
+        return directory.describe(processes);
+    }
 
     @Override
-    public int[] admit(byte[] description) { return directory.admit(description); }
+    public int[] admit(byte[] description) {
+        return directory.admit(description);
+    }
 
     @Override
     public Connection join(byte[] description, boolean parent) {

@@ -1,9 +1,11 @@
 package dev.weft.job.core;
 
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
 /**
  * The start of each of the job's own messages, in the hosts' byte order. Each kind says what its fields mean.
  *

@@ -1,15 +1,16 @@
 package dev.weft.job.core;
 
 import dev.weft.api.AddressVector;
-import java.lang.foreign.Arena;
 import dev.weft.api.Completion;
-import java.util.EnumMap;
 import dev.weft.api.Flags;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import dev.weft.job.select.Feature;
 import dev.weft.job.select.MatchBits;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.EnumMap;
+import java.util.Map;
+
 /** Receives the job's own messages, and gives each to the handler of its kind. A long one may complete late, so they are put back in order. */
 final class Inbox implements Step {
     private static final int MULTI_RECEIVE_SIZE = 8 * Control.LONGEST;
@@ -45,7 +46,15 @@ final class Inbox implements Step {
 
     @Override
     public boolean post(Op op) {
-        return lane.endpoint.receive(op.buffer, 0, op.size, AddressVector.ANY, MatchBits.CONTROL, 0, multi ? Flags.MULTI_RECEIVE : Flags.TAGGED, op.id);
+        return lane.endpoint.receive(
+                op.buffer,
+                0,
+                op.size,
+                AddressVector.ANY,
+                MatchBits.CONTROL,
+                0,
+                multi ? Flags.MULTI_RECEIVE : Flags.TAGGED,
+                op.id);
     }
 
     @Override
@@ -78,12 +87,15 @@ final class Inbox implements Step {
         }
         Peers.State state = lane.peers.state(process);
         if (header.sequence != state.expectedSequence) {
-            state.early.put(header.sequence, MemorySegment.ofArray(buffer.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE)));
+            state.early.put(
+                    header.sequence,
+                    MemorySegment.ofArray(buffer.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE)));
             return;
         }
         state.expectedSequence = Control.following(state.expectedSequence);
         dispatch(process, buffer, offset, length);
-        for (MemorySegment held; !state.early.isEmpty() && (held = state.early.remove(state.expectedSequence)) != null; ) {
+        for (MemorySegment held;
+                !state.early.isEmpty() && (held = state.early.remove(state.expectedSequence)) != null; ) {
             state.expectedSequence = Control.following(state.expectedSequence);
             header.read(held, 0);
             dispatch(process, held, 0, held.byteSize());

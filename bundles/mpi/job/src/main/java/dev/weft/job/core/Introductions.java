@@ -1,12 +1,14 @@
 package dev.weft.job.core;
 
-import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
+import dev.weft.job.launch.Launch;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
-import dev.weft.job.launch.Launch;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Gets every rank's card: all from the launcher, or only those of each host's first rank, which fetch the rest over the fabric. */
 final class Introductions {
     private final Launch launch;
@@ -45,8 +47,12 @@ final class Introductions {
             write(published(root), "member", line);
             return List.copyOf(parse(letters.take("table")).values());
         }
-        String members = read("member", IntStream.of(nodes).filter(node -> node == nodes[root]).count() - 1);
-        IntStream.of(roots).filter(other -> other != root).forEach(other -> write(published(other), "node", line + members));
+        String members = read(
+                "member",
+                IntStream.of(nodes).filter(node -> node == nodes[root]).count() - 1);
+        IntStream.of(roots)
+                .filter(other -> other != root)
+                .forEach(other -> write(published(other), "node", line + members));
         String table = line + members + read("node", roots.length - 1);
         parse(members).values().forEach(member -> write(member, "table", table));
         return List.copyOf(parse(table).values());
@@ -71,7 +77,9 @@ final class Introductions {
 
     private NavigableMap<Integer, Card> parse(String lines) {
         NavigableMap<Integer, Card> cards = new TreeMap<>();
-        lines.lines().map(line -> line.split(" ", 2)).forEach(words -> cards.put(Integer.valueOf(words[0]), Card.parse(words[1], network.lanes.length)));
+        lines.lines()
+                .map(line -> line.split(" ", 2))
+                .forEach(words -> cards.put(Integer.valueOf(words[0]), Card.parse(words[1], network.lanes.length)));
         return cards;
     }
 }

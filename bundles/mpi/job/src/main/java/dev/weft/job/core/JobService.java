@@ -1,17 +1,18 @@
 package dev.weft.job.core;
 
-import java.util.List;
 import dev.weft.api.Registry;
 import dev.weft.job.Job;
 import dev.weft.job.Jobs;
 import dev.weft.job.TransportComponent;
 import dev.weft.job.Variables;
 import dev.weft.job.launch.Launches;
+import java.util.List;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
+
 /** Starts jobs for bundles, with the components that are published at that moment. */
 @Component
 public final class JobService implements Jobs {

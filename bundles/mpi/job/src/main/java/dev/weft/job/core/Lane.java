@@ -6,11 +6,12 @@ import dev.weft.api.CompletionQueue;
 import dev.weft.api.Domain;
 import dev.weft.api.Endpoint;
 import dev.weft.api.FabricException;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
 import dev.weft.job.select.Choice;
 import dev.weft.job.select.Feature;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A virtual interface: an endpoint with its queue, and the state of everything on it. All of it is used between {@link #enter} and {@link #exit}. */
 final class Lane implements CompletionHandler {
     /** The context of an inject whose failure loses a message of the program. */
@@ -38,7 +39,14 @@ final class Lane implements CompletionHandler {
     private @Nullable FabricException lost;
 
     /** @param lock shared by the lanes of a domain, or null if threads take turns anyway */
-    Lane(Choice choice, int ranks, Domain domain, CompletionQueue queue, Endpoint endpoint, Peers peers, @Nullable ReentrantLock lock) {
+    Lane(
+            Choice choice,
+            int ranks,
+            Domain domain,
+            CompletionQueue queue,
+            Endpoint endpoint,
+            Peers peers,
+            @Nullable ReentrantLock lock) {
         this.choice = choice;
         this.domain = domain;
         this.queue = queue;
@@ -47,7 +55,8 @@ final class Lane implements CompletionHandler {
         this.lock = lock;
         envelopes = new Envelopes(choice.set().bits());
         ops = new Ops(this);
-        staging = new Staging(choice.tuning().packBuffersPerChunk(), choice.tuning().mostPackBuffers());
+        staging = new Staging(
+                choice.tuning().packBuffersPerChunk(), choice.tuning().mostPackBuffers());
         control = new Control(this);
         exposures = new Exposures(this);
         transfers = new Transfers(this);

@@ -1,23 +1,25 @@
 package dev.weft.job.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.Address;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.io.ByteArrayOutputStream;
-import java.time.Duration;
 import dev.weft.api.FabricException;
+import java.io.ByteArrayOutputStream;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.TreeMap;
-import java.lang.foreign.ValueLayout;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /** Texts of any length to any address, also one that does not know the sender yet. They serve start-up and ports. */
 final class Letters {
     private static final Duration PING_INTERVAL = Duration.ofSeconds(1);
@@ -40,7 +42,9 @@ final class Letters {
     Letters(Lane lane, Waiter waiter) {
         this.lane = lane;
         this.waiter = waiter;
-        lane.control.inbox.on(Header.Kind.LETTER, (header, _, payload, offset, length) -> arrived(header, payload.asSlice(offset, length)));
+        lane.control.inbox.on(
+                Header.Kind.LETTER,
+                (header, _, payload, offset, length) -> arrived(header, payload.asSlice(offset, length)));
     }
 
     /** The test sees each letter as it comes, inside the lane, and says whether to keep it. */
@@ -59,8 +63,10 @@ final class Letters {
         return lane.locked(() -> {
             List<Op> parts = new ArrayList<>();
             for (long at = 0; at < bytes.byteSize(); at += Control.LONGEST_PAYLOAD) {
-                Header header = lane.control.header.of(Header.Kind.LETTER, 0, 0, ticket).at(at, 0, bytes.byteSize());
-                parts.add(lane.control.sendConfirmed(header, peer, bytes, at, Math.min(Control.LONGEST_PAYLOAD, bytes.byteSize() - at)));
+                Header header =
+                        lane.control.header.of(Header.Kind.LETTER, 0, 0, ticket).at(at, 0, bytes.byteSize());
+                parts.add(lane.control.sendConfirmed(
+                        header, peer, bytes, at, Math.min(Control.LONGEST_PAYLOAD, bytes.byteSize() - at)));
             }
             return parts;
         });
@@ -78,9 +84,13 @@ final class Letters {
         }
     }
 
-    @Nullable Letter poll(String subject) {
+    @Nullable
+    Letter poll(String subject) {
         return lane.locked(() -> {
-            Letter letter = unread.stream().filter(each -> each.subject.equals(subject)).findFirst().orElse(null);
+            Letter letter = unread.stream()
+                    .filter(each -> each.subject.equals(subject))
+                    .findFirst()
+                    .orElse(null);
             unread.remove(letter);
             return letter;
         });
@@ -96,7 +106,8 @@ final class Letters {
     }
 
     /** Waits for something that a peer must do. Returns null then, or the error if the peer has gone first. */
-    @Nullable FabricException awaitFrom(long peer, BooleanSupplier done) {
+    @Nullable
+    FabricException awaitFrom(long peer, BooleanSupplier done) {
         while (true) {
             long due = System.nanoTime() + PING_INTERVAL.toNanos();
             waiter.until(() -> done.getAsBoolean() || System.nanoTime() - due > 0);

@@ -2,7 +2,6 @@ package dev.weft.job.core;
 
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
-import java.util.ArrayList;
 import dev.weft.api.Capability;
 import dev.weft.api.CompletionQueue;
 import dev.weft.api.Domain;
@@ -10,16 +9,18 @@ import dev.weft.api.Endpoint;
 import dev.weft.api.EndpointOptions;
 import dev.weft.api.Fabric;
 import dev.weft.api.FabricException;
-import java.util.stream.IntStream;
 import dev.weft.api.Limit;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.locks.ReentrantLock;
 import dev.weft.api.Registry;
 import dev.weft.api.ScalableEndpoint;
-import java.util.stream.Stream;
 import dev.weft.job.select.Choice;
 import dev.weft.job.select.Feature;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** A rank's open fabric, with its virtual interfaces as the contexts of one scalable endpoint or else as domains. */
 final class Network implements AutoCloseable {
     final Choice choice;
@@ -67,22 +68,31 @@ final class Network implements AutoCloseable {
 
     /** Makes the owner of these addresses the next process. */
     void add(List<Address> owner) {
-        long[] peers = IntStream.range(0, lanes.length).mapToLong(i -> lanes[i].locked(() -> lanes[i].peers.insert(owner.get(i)))).toArray();
+        long[] peers = IntStream.range(0, lanes.length)
+                .mapToLong(i -> lanes[i].locked(() -> lanes[i].peers.insert(owner.get(i))))
+                .toArray();
         IntStream.range(0, lanes.length).forEach(i -> lanes[i].lockedRun(() -> lanes[i].peers.add(peers[i])));
     }
 
     private Outlets openContexts(int spare, @Nullable NamedVector wish) {
         Domain domain = fabric.openDomain(choice.offer());
         AddressVector vector = openVector(domain, wish);
-        List<CompletionQueue> queues = Stream.generate(domain::openCompletionQueue).limit(lanes.length).toList();
+        List<CompletionQueue> queues =
+                Stream.generate(domain::openCompletionQueue).limit(lanes.length).toList();
         ScalableEndpoint scalable = domain.openScalableEndpoint(IntStream.range(0, lanes.length + spare)
-                .mapToObj(i -> options(queues.get(i < lanes.length ? i : 0), vector)).toList());
+                .mapToObj(i -> options(queues.get(i < lanes.length ? i : 0), vector))
+                .toList());
         ReentrantLock lock = newLock();
         for (int i = 0; i < lanes.length; i++) {
             lanes[i] = new Lane(choice, ranks, domain, queues.get(i), scalable.context(i), new Peers(vector, i), lock);
             addresses.add(scalable.address());
         }
-        return new Outlets(lanes[0], vector, IntStream.range(lanes.length, lanes.length + spare).mapToObj(scalable::context).toList());
+        return new Outlets(
+                lanes[0],
+                vector,
+                IntStream.range(lanes.length, lanes.length + spare)
+                        .mapToObj(scalable::context)
+                        .toList());
     }
 
     private Outlets openDomains(@Nullable NamedVector wish) {
@@ -104,7 +114,9 @@ final class Network implements AutoCloseable {
             return domain.openAddressVector();
         }
         try {
-            AddressVector vector = wish.maker ? domain.createSharedAddressVector(wish.name) : domain.openSharedAddressVector(wish.name);
+            AddressVector vector = wish.maker
+                    ? domain.createSharedAddressVector(wish.name)
+                    : domain.openSharedAddressVector(wish.name);
             named = true;
             return vector;
         } catch (FabricException _) {
@@ -113,7 +125,10 @@ final class Network implements AutoCloseable {
     }
 
     private static EndpointOptions options(CompletionQueue queue, AddressVector vector) {
-        return EndpointOptions.on(queue).peers(vector).leastMultiReceiveSpace(Control.LONGEST).build();
+        return EndpointOptions.on(queue)
+                .peers(vector)
+                .leastMultiReceiveSpace(Control.LONGEST)
+                .build();
     }
 
     private @Nullable ReentrantLock newLock() {

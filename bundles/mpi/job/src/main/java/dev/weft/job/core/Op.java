@@ -2,11 +2,12 @@ package dev.weft.job.core;
 
 import dev.weft.api.BufferList;
 import dev.weft.api.FabricException;
+import dev.weft.job.Operation;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
 import java.lang.invoke.VarHandle;
-import dev.weft.job.Operation;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An operation of a lane. A plain receive sets none of the references, since storing one can cost a fence in the
  * collector's barrier; all others have a {@link #step}.
@@ -26,10 +27,16 @@ final class Op implements Operation {
     long length;
     int source;
     int tag;
-    @Nullable FabricException error;
 
-    @Nullable Step step;
-    @Nullable Op next;
+    @Nullable
+    FabricException error;
+
+    @Nullable
+    Step step;
+
+    @Nullable
+    Op next;
+
     MemorySegment buffer = NOTHING;
     long offset;
     long size;
@@ -43,10 +50,17 @@ final class Op implements Operation {
     int pending;
 
     /** What it says, or what was said of the message that it has matched. */
-    @Nullable Header header;
-    @Nullable BufferList pieces;
+    @Nullable
+    Header header;
+
+    @Nullable
+    BufferList pieces;
+
     Staging.@Nullable Scatter scatter;
-    @Nullable MemorySegment cell;
+
+    @Nullable
+    MemorySegment cell;
+
     Exposures.@Nullable Exposed exposure;
 
     /** Between a claim and the receive of its message. */
@@ -61,19 +75,29 @@ final class Op implements Operation {
     }
 
     @Override
-    public boolean isDone() { return (int) STATE.getAcquire(this) == DONE; }
+    public boolean isDone() {
+        return (int) STATE.getAcquire(this) == DONE;
+    }
 
     @Override
-    public @Nullable FabricException error() { return error; }
+    public @Nullable FabricException error() {
+        return error;
+    }
 
     @Override
-    public long length() { return length; }
+    public long length() {
+        return length;
+    }
 
     @Override
-    public int source() { return source; }
+    public int source() {
+        return source;
+    }
 
     @Override
-    public int tag() { return tag; }
+    public int tag() {
+        return tag;
+    }
 
     @Override
     public void release() {

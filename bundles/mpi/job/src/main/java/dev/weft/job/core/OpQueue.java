@@ -1,6 +1,7 @@
 package dev.weft.job.core;
 
 import org.jspecify.annotations.Nullable;
+
 /** A queue that runs through the operations themselves, so each is in one at most. */
 final class OpQueue {
     private @Nullable Op first;
@@ -33,7 +34,8 @@ final class OpQueue {
         }
     }
 
-    @Nullable Op poll() {
+    @Nullable
+    Op poll() {
         return take((_, _, _, _) -> true, 0, 0, 0);
     }
 
@@ -41,7 +43,8 @@ final class OpQueue {
         return take((each, id, _, _) -> each.id == id, op.id, 0, 0) != null;
     }
 
-    @Nullable Op find(Test test, int process, long bits, long ignore) {
+    @Nullable
+    Op find(Test test, int process, long bits, long ignore) {
         Op op = first;
         while (op != null && !test.accepts(op, process, bits, ignore)) {
             op = op.next;
@@ -50,7 +53,8 @@ final class OpQueue {
     }
 
     /** Removes the oldest that passes the test. */
-    @Nullable Op take(Test test, int process, long bits, long ignore) {
+    @Nullable
+    Op take(Test test, int process, long bits, long ignore) {
         Op before = null;
         for (Op op = first; op != null; before = op, op = op.next) {
             if (test.accepts(op, process, bits, ignore)) {

@@ -1,18 +1,20 @@
 package dev.weft.job.core;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.AtomicOperation;
 import dev.weft.api.AtomicType;
-import java.util.function.Consumer;
 import dev.weft.api.Endpoint;
 import dev.weft.api.FabricException;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import dev.weft.job.Access;
 import dev.weft.job.Messages;
 import dev.weft.job.Operation;
 import dev.weft.job.select.Feature;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Checks and counts the one-sided operations of one window. They all run on the first lane. */
 final class OpenAccess implements Access {
     private final Lane lane;
@@ -32,7 +34,9 @@ final class OpenAccess implements Access {
         this.outlets = outlets;
         this.waiter = waiter;
         endpoint = lane.locked(outlets::take);
-        progressInterval = lane.choice.has(Feature.DATA_AUTO_PROGRESS) ? -1 : lane.choice.tuning().accessProgressInterval();
+        progressInterval = lane.choice.has(Feature.DATA_AUTO_PROGRESS)
+                ? -1
+                : lane.choice.tuning().accessProgressInterval();
     }
 
     @Override
@@ -56,22 +60,88 @@ final class OpenAccess implements Access {
     }
 
     @Override
-    public Operation atomic(AtomicOperation operation, AtomicType type, long count, MemorySegment operands, long operandOffset,
-            @Nullable MemorySegment results, long resultOffset, int process, long address, long key) {
-        return update(operation, type, null, Math.multiplyExact(count, type.size()), operands, operandOffset, null, 0, results, resultOffset, process, address, key);
+    public Operation atomic(
+            AtomicOperation operation,
+            AtomicType type,
+            long count,
+            MemorySegment operands,
+            long operandOffset,
+            @Nullable MemorySegment results,
+            long resultOffset,
+            int process,
+            long address,
+            long key) {
+        return update(
+                operation,
+                type,
+                null,
+                Math.multiplyExact(count, type.size()),
+                operands,
+                operandOffset,
+                null,
+                0,
+                results,
+                resultOffset,
+                process,
+                address,
+                key);
     }
 
     @Override
-    public Operation atomic(AtomicOperation operation, AtomicType type, long[] blocks, MemorySegment operands, long operandOffset,
-            @Nullable MemorySegment results, long resultOffset, int process, long address, long key) {
-        return update(operation, type, blocks, lengthOf(blocks, type.size()), operands, operandOffset, null, 0, results, resultOffset, process, address, key);
+    public Operation atomic(
+            AtomicOperation operation,
+            AtomicType type,
+            long[] blocks,
+            MemorySegment operands,
+            long operandOffset,
+            @Nullable MemorySegment results,
+            long resultOffset,
+            int process,
+            long address,
+            long key) {
+        return update(
+                operation,
+                type,
+                blocks,
+                lengthOf(blocks, type.size()),
+                operands,
+                operandOffset,
+                null,
+                0,
+                results,
+                resultOffset,
+                process,
+                address,
+                key);
     }
 
     @Override
-    public Operation compareAndSwap(AtomicType type, MemorySegment operand, long operandOffset, MemorySegment compared,
-            long comparedOffset, MemorySegment result, long resultOffset, int process, long address, long key) {
+    public Operation compareAndSwap(
+            AtomicType type,
+            MemorySegment operand,
+            long operandOffset,
+            MemorySegment compared,
+            long comparedOffset,
+            MemorySegment result,
+            long resultOffset,
+            int process,
+            long address,
+            long key) {
         Failures.checkBuffer(compared, comparedOffset, type.size(), false);
-        return update(AtomicOperation.SWAP_IF_EQUAL, type, null, type.size(), operand, operandOffset, compared, comparedOffset, result, resultOffset, process, address, key);
+        return update(
+                AtomicOperation.SWAP_IF_EQUAL,
+                type,
+                null,
+                type.size(),
+                operand,
+                operandOffset,
+                compared,
+                comparedOffset,
+                result,
+                resultOffset,
+                process,
+                address,
+                key);
     }
 
     @Override
@@ -115,7 +185,15 @@ final class OpenAccess implements Access {
         return length;
     }
 
-    private Op copy(Header.Kind verb, MemorySegment buffer, long offset, long @Nullable [] blocks, long length, int process, long address, long key) {
+    private Op copy(
+            Header.Kind verb,
+            MemorySegment buffer,
+            long offset,
+            long @Nullable [] blocks,
+            long length,
+            int process,
+            long address,
+            long key) {
         Failures.checkBuffer(buffer, offset, length, verb == Header.Kind.GET);
         lane.enter();
         try {
@@ -128,11 +206,24 @@ final class OpenAccess implements Access {
         }
     }
 
-    private Op update(AtomicOperation operation, AtomicType type, long @Nullable [] blocks, long length, MemorySegment operands, long operandOffset,
-            @Nullable MemorySegment compared, long comparedOffset, @Nullable MemorySegment results, long resultOffset, int process, long address, long key) {
+    private Op update(
+            AtomicOperation operation,
+            AtomicType type,
+            long @Nullable [] blocks,
+            long length,
+            MemorySegment operands,
+            long operandOffset,
+            @Nullable MemorySegment compared,
+            long comparedOffset,
+            @Nullable MemorySegment results,
+            long resultOffset,
+            int process,
+            long address,
+            long key) {
         boolean onlyReads = operation == AtomicOperation.READ;
         if (!operation.suits(type) || operation.compares() != (compared != null) || (onlyReads && results == null)) {
-            throw new IllegalArgumentException("this call cannot apply " + operation + " to " + type + (results == null ? " without results" : ""));
+            throw new IllegalArgumentException("this call cannot apply " + operation + " to " + type
+                    + (results == null ? " without results" : ""));
         }
         if (results != null) {
             Failures.checkBuffer(results, resultOffset, length, true);

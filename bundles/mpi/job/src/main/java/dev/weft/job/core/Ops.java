@@ -2,6 +2,7 @@ package dev.weft.job.core;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** A lane's pool of operations. An operation's id is its context in the transport, and is never 0. */
 final class Ops {
     private final Lane lane;
@@ -44,13 +45,16 @@ final class Ops {
     }
 
     /** The operation under way that a peer's ticket names. */
-    @Nullable Op named(long ticket, int process) {
+    @Nullable
+    Op named(long ticket, int process) {
         Op op = ticket > 0 && ticket < all.length ? all[(int) ticket] : null;
         return op != null && op.step != null && op.process == process ? op : null;
     }
 
     long outgoing() {
-        return Arrays.stream(all, 1, all.length).filter(op -> op.step != null && op.step.isOutgoing()).count();
+        return Arrays.stream(all, 1, all.length)
+                .filter(op -> op.step != null && op.step.isOutgoing())
+                .count();
     }
 
     private void grow() {

@@ -1,16 +1,17 @@
 package dev.weft.job.core;
 
 import dev.weft.api.AddressVector;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.weft.api.Endpoint;
 import dev.weft.api.EndpointOptions;
 import dev.weft.api.FabricException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.weft.api.SharedTransmitContext;
-import java.util.stream.Stream;
 import dev.weft.job.select.Feature;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Gives each window the best endpoint there is: a spare context of the scalable one, a new one on the shared transmit context, or the lane's. */
 final class Outlets {
     private final Lane lane;
@@ -29,7 +30,8 @@ final class Outlets {
 
     /** A key that the job picks serves only known addresses, and a new endpoint has none. */
     private static @Nullable SharedTransmitContext openShared(Lane lane) {
-        if (!Stream.of(Feature.SHARED_CONTEXTS, Feature.RMA, Feature.MR_PROV_KEY).allMatch(lane.choice::has)) {
+        if (!Stream.of(Feature.SHARED_CONTEXTS, Feature.RMA, Feature.MR_PROV_KEY)
+                .allMatch(lane.choice::has)) {
             return null;
         }
         try {
@@ -46,7 +48,8 @@ final class Outlets {
             return lane.endpoint;
         }
         try {
-            return lane.domain.openEndpoint(EndpointOptions.on(lane.queue).peers(vector).sharing(shared).build());
+            return lane.domain.openEndpoint(
+                    EndpointOptions.on(lane.queue).peers(vector).sharing(shared).build());
         } catch (FabricException | UnsupportedOperationException _) {
             return lane.endpoint;
         }

@@ -2,13 +2,14 @@ package dev.weft.job.core;
 
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
+import dev.weft.job.Messages;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import dev.weft.job.Messages;
+
 /** What one lane knows of each process. */
 final class Peers {
     private final AddressVector vector;

@@ -1,9 +1,5 @@
 package dev.weft.job.core;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import java.util.Map;
 import dev.weft.api.Registry;
 import dev.weft.embed.Weft;
 import dev.weft.job.Job;
@@ -13,12 +9,18 @@ import dev.weft.job.launch.Launch;
 import dev.weft.job.launch.Launches;
 import dev.weft.job.select.MxmComponent;
 import dev.weft.job.select.OfiComponent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+
 /** Starts a job, and a Weft for it, in a program that has this jar on its class path. */
 public final class PlainProgram {
     /** Bundles can then publish components too. */
-    private static final Map<String, String> EXPORTS = Map.of("org.osgi.framework.system.packages.extra",
+    private static final Map<String, String> EXPORTS = Map.of(
+            "org.osgi.framework.system.packages.extra",
             Registry.class.getPackageName() + ";version=0.1.0," + Job.class.getPackageName() + ";version=0.1.0");
 
     private PlainProgram() {}
@@ -41,7 +43,10 @@ public final class PlainProgram {
     /** Felix's threads take after the one that starts it, and must not keep a rank alive whose main method has thrown. */
     private static Weft startWeft() {
         try {
-            return CompletableFuture.supplyAsync(() -> Weft.start(Weft.defaultBundles(), EXPORTS), task -> Thread.ofPlatform().daemon().start(task)).join();
+            return CompletableFuture.supplyAsync(
+                            () -> Weft.start(Weft.defaultBundles(), EXPORTS),
+                            task -> Thread.ofPlatform().daemon().start(task))
+                    .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }

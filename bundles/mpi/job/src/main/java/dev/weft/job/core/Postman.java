@@ -1,12 +1,13 @@
 package dev.weft.job.core;
 
 import dev.weft.api.BufferList;
-import java.util.stream.IntStream;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import dev.weft.job.Messages;
 import dev.weft.job.NoRoomException;
 import dev.weft.job.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Checks the program's sends and receives, and gives each to the lane of its context. */
 final class Postman implements Messages {
     private final Lane[] lanes;
@@ -22,10 +23,14 @@ final class Postman implements Messages {
     }
 
     @Override
-    public int largestTag() { return envelopes.largestTag(); }
+    public int largestTag() {
+        return envelopes.largestTag();
+    }
 
     @Override
-    public int largestContext() { return envelopes.largestContext(); }
+    public int largestContext() {
+        return envelopes.largestContext();
+    }
 
     @Override
     public boolean inject(MemorySegment buffer, long offset, long length, int process, int context, int rank, int tag) {
@@ -41,7 +46,8 @@ final class Postman implements Messages {
     }
 
     @Override
-    public Operation send(MemorySegment buffer, long offset, long length, int process, int context, int rank, int tag, int mode) {
+    public Operation send(
+            MemorySegment buffer, long offset, long length, int process, int context, int rank, int tag, int mode) {
         boolean sent = (mode & SYNCHRONOUS) == 0 && inject(buffer, offset, length, process, context, rank, tag);
         long bits = envelopes.bits(context, rank, tag);
         Lane lane = laneOf(context);
@@ -77,13 +83,16 @@ final class Postman implements Messages {
     }
 
     @Override
-    public Operation receive(MemorySegment buffer, long offset, long length, int process, int context, int rank, int tag) {
+    public Operation receive(
+            MemorySegment buffer, long offset, long length, int process, int context, int rank, int tag) {
         long bits = envelopes.wanted(context, rank, tag);
         long ignore = envelopes.ignored(rank, tag);
         Lane lane = laneOf(context);
         lane.enter();
         try {
-            Op op = lane.backlog.isClear(Backlog.Line.RECEIVES, 0) ? lane.protocol.receivePlainly(buffer, offset, length, process, bits, ignore) : null;
+            Op op = lane.backlog.isClear(Backlog.Line.RECEIVES, 0)
+                    ? lane.protocol.receivePlainly(buffer, offset, length, process, bits, ignore)
+                    : null;
             if (op == null) {
                 Failures.checkBuffer(buffer, offset, length, true);
                 op = newReceive(lane, process, bits, ignore);
@@ -167,7 +176,9 @@ final class Postman implements Messages {
         try {
             lane.peers.source(process);
             lane.poll();
-            return lane.backlog.isClear(Backlog.Line.RECEIVES, 0) ? lane.protocol.probe(process, bits, envelopes.ignored(rank, tag), claim) : null;
+            return lane.backlog.isClear(Backlog.Line.RECEIVES, 0)
+                    ? lane.protocol.probe(process, bits, envelopes.ignored(rank, tag), claim)
+                    : null;
         } finally {
             lane.exit();
         }
@@ -194,7 +205,9 @@ final class Postman implements Messages {
             return false;
         }
         op.size = size;
-        op.pieces = new BufferList(IntStream.range(0, blocks.length / 2).mapToObj(i -> buffer.asSlice(blocks[2 * i], blocks[2 * i + 1])).toList());
+        op.pieces = new BufferList(IntStream.range(0, blocks.length / 2)
+                .mapToObj(i -> buffer.asSlice(blocks[2 * i], blocks[2 * i + 1]))
+                .toList());
         return true;
     }
 
@@ -209,7 +222,8 @@ final class Postman implements Messages {
         try {
             for (int tries = 0; !(posted = isNext(lane, process) && Backlog.post(op)); tries++) {
                 if (tries == retries) {
-                    throw new NoRoomException("no room for a send to process " + process + " after " + retries + " retries");
+                    throw new NoRoomException(
+                            "no room for a send to process " + process + " after " + retries + " retries");
                 }
                 lane.poll();
             }

@@ -1,13 +1,8 @@
 package dev.weft.job.core;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.weft.api.DomainMemory;
-import java.time.Duration;
 import dev.weft.api.FabricException;
-import java.util.stream.IntStream;
-import java.lang.foreign.MemorySegment;
 import dev.weft.api.RegionOptions;
-import java.util.stream.Stream;
 import dev.weft.job.Access;
 import dev.weft.job.Exposure;
 import dev.weft.job.Job;
@@ -16,6 +11,12 @@ import dev.weft.job.Ports;
 import dev.weft.job.launch.Launch;
 import dev.weft.job.launch.Nodes;
 import dev.weft.job.select.Components;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** A job from the end of its start-up to the end of its close. */
 final class RunningJob implements Job {
     /** Once every rank is closing, a send that stands still for this long has no receive. */
@@ -32,7 +33,13 @@ final class RunningJob implements Job {
     private final Runnable afterwards;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    RunningJob(Launch launch, int[] nodes, Components.Winner<Network> winner, Waiter waiter, Harbour harbour, Runnable afterwards) {
+    RunningJob(
+            Launch launch,
+            int[] nodes,
+            Components.Winner<Network> winner,
+            Waiter waiter,
+            Harbour harbour,
+            Runnable afterwards) {
         this.launch = launch;
         this.nodes = nodes;
         this.winner = winner;
@@ -45,25 +52,39 @@ final class RunningJob implements Job {
     }
 
     @Override
-    public int rank() { return launch.rank(); }
+    public int rank() {
+        return launch.rank();
+    }
 
     @Override
-    public int size() { return nodes.length; }
+    public int size() {
+        return nodes.length;
+    }
 
     @Override
-    public int application() { return launch.application(); }
+    public int application() {
+        return launch.application();
+    }
 
     @Override
-    public int node(int process) { return process < nodes.length ? nodes[process] : -1; }
+    public int node(int process) {
+        return process < nodes.length ? nodes[process] : -1;
+    }
 
     @Override
-    public String host() { return Nodes.hostName(); }
+    public String host() {
+        return Nodes.hostName();
+    }
 
     @Override
-    public Messages messages() { return postman; }
+    public Messages messages() {
+        return postman;
+    }
 
     @Override
-    public Ports ports() { return harbour; }
+    public Ports ports() {
+        return harbour;
+    }
 
     @Override
     public Exposure expose(MemorySegment memory) {
@@ -80,18 +101,26 @@ final class RunningJob implements Job {
         DomainMemory memory = first.locked(() -> first.domain.allocate(size));
         return new DomainMemory() {
             @Override
-            public MemorySegment segment() { return memory.segment(); }
+            public MemorySegment segment() {
+                return memory.segment();
+            }
 
             @Override
-            public void close() { first.lockedRun(memory::close); }
+            public void close() {
+                first.lockedRun(memory::close);
+            }
         };
     }
 
     @Override
-    public int progress() { return waiter.progress(); }
+    public int progress() {
+        return waiter.progress();
+    }
 
     @Override
-    public int pause(int idle) { return waiter.pause(idle); }
+    public int pause(int idle) {
+        return waiter.pause(idle);
+    }
 
     @Override
     public void abort(int status, String reason) {
@@ -147,7 +176,9 @@ final class RunningJob implements Job {
     }
 
     private long outgoing() {
-        return Stream.of(network.lanes).mapToLong(lane -> lane.locked(lane.ops::outgoing)).sum();
+        return Stream.of(network.lanes)
+                .mapToLong(lane -> lane.locked(lane.ops::outgoing))
+                .sum();
     }
 
     private IntStream others() {

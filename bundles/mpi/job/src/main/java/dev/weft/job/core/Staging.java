@@ -1,10 +1,11 @@
 package dev.weft.job.core;
 
 import java.lang.foreign.Arena;
-import java.util.ArrayDeque;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayDeque;
+
 /** The pool of pack buffers. What is too long for one, or comes when all are taken, gets heap memory instead of a wait. */
 final class Staging {
     static final int CELL = 16 << 10;
@@ -30,11 +31,19 @@ final class Staging {
     MemorySegment lend(Op op, long size) {
         if (size <= CELL && free.isEmpty() && made < most) {
             int count = Math.min(perChunk, most - made);
-            Arena.ofAuto().allocate((long) CELL * count, Long.BYTES).elements(MemoryLayout.sequenceLayout(CELL, ValueLayout.JAVA_BYTE)).forEach(free::add);
+            Arena.ofAuto()
+                    .allocate((long) CELL * count, Long.BYTES)
+                    .elements(MemoryLayout.sequenceLayout(CELL, ValueLayout.JAVA_BYTE))
+                    .forEach(free::add);
             made += count;
         }
         op.cell = size <= CELL ? free.pollLast() : null;
-        op.use(op.cell != null ? op.cell : MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(size, Long.BYTES))]), 0, size);
+        op.use(
+                op.cell != null
+                        ? op.cell
+                        : MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(size, Long.BYTES))]),
+                0,
+                size);
         return op.buffer;
     }
 
@@ -54,7 +63,12 @@ final class Staging {
             try {
                 long at = 0;
                 for (int i = 0; at < op.length; at += scatter.blocks[i + 1], i += 2) {
-                    MemorySegment.copy(op.buffer, at, scatter.buffer, scatter.blocks[i], Math.min(scatter.blocks[i + 1], op.length - at));
+                    MemorySegment.copy(
+                            op.buffer,
+                            at,
+                            scatter.buffer,
+                            scatter.blocks[i],
+                            Math.min(scatter.blocks[i + 1], op.length - at));
                 }
             } catch (RuntimeException e) {
                 op.note(Failures.of(e));

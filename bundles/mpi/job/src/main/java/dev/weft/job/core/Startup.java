@@ -1,17 +1,10 @@
 package dev.weft.job.core;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
-import java.net.InetAddress;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.io.PrintStream;
 import dev.weft.api.Registry;
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 import dev.weft.job.Job;
 import dev.weft.job.TransportComponent;
 import dev.weft.job.Variables;
@@ -20,6 +13,15 @@ import dev.weft.job.select.Choice;
 import dev.weft.job.select.Components;
 import dev.weft.job.select.Selection;
 import dev.weft.job.select.Tuning;
+import java.io.PrintStream;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Takes one rank from its launcher to a running job. */
 public final class Startup {
     private static final Path RDMA_DEVICES = Path.of("/sys/class/infiniband");
@@ -44,7 +46,9 @@ public final class Startup {
         tuning = Tuning.of(variables);
         nodes = launch.nodes();
         String named = variables.text("WEFT_JOB_HOST");
-        localHost = named == null && launch.isLocal() ? InetAddress.getLoopbackAddress().getHostAddress() : named;
+        localHost = named == null && launch.isLocal()
+                ? InetAddress.getLoopbackAddress().getHostAddress()
+                : named;
     }
 
     /** Sends all that rank 0 says to one stream, and looks for RDMA devices in another folder. */
@@ -80,25 +84,42 @@ public final class Startup {
     }
 
     private Components.Winner<Network> choose(List<TransportComponent> components) {
-        TransportComponent.Situation situation = new TransportComponent.Situation(registry, variables, launch.size(), localHost, this::say);
+        TransportComponent.Situation situation =
+                new TransportComponent.Situation(registry, variables, launch.size(), localHost, this::say);
         long neighbours = IntStream.range(0, nodes.length).filter(this::isNear).count();
-        Selection.Reach reach = neighbours == nodes.length ? Selection.Reach.THIS_HOST : neighbours == 1 ? Selection.Reach.OTHER_HOSTS : Selection.Reach.BOTH;
-        String name = "FI_NAMED_AV_" + launch.application() + "." + Integer.toHexString(launch.name().hashCode());
-        Network.NamedVector wish = tuning.namedVector() && reach == Selection.Reach.THIS_HOST ? new Network.NamedVector(name, launch.rank() == 0) : null;
-        return Components.choose(components, situation, plan ->
-                new Selection<>(situation, tuning, plan, reach, choice -> Network.open(registry, choice, launch.size(), threadSafe, wish)).open());
+        Selection.Reach reach = neighbours == nodes.length
+                ? Selection.Reach.THIS_HOST
+                : neighbours == 1 ? Selection.Reach.OTHER_HOSTS : Selection.Reach.BOTH;
+        String name = "FI_NAMED_AV_" + launch.application() + "."
+                + Integer.toHexString(launch.name().hashCode());
+        Network.NamedVector wish = tuning.namedVector() && reach == Selection.Reach.THIS_HOST
+                ? new Network.NamedVector(name, launch.rank() == 0)
+                : null;
+        return Components.choose(
+                components,
+                situation,
+                plan -> new Selection<>(
+                                situation,
+                                tuning,
+                                plan,
+                                reach,
+                                choice -> Network.open(registry, choice, launch.size(), threadSafe, wish))
+                        .open());
     }
 
     private String describe(Components.Winner<Network> winner) {
-        return winner.name() + " on " + winner.opened().choice.signature() + (tuning.rootsOnly() ? ", through node roots" : "")
+        return winner.name() + " on " + winner.opened().choice.signature()
+                + (tuning.rootsOnly() ? ", through node roots" : "")
                 + (tuning.namedVector() ? ", with a named address vector" : "");
     }
 
     private void agree(String own) {
         String first = launch.get("choice");
         if (!first.equals(own)) {
-            throw new FabricException(ErrorCode.PROTOCOL,
-                    "the ranks disagree: rank " + launch.rank() + " chose " + own + ", but rank 0 chose " + printable(first));
+            throw new FabricException(
+                    ErrorCode.PROTOCOL,
+                    "the ranks disagree: rank " + launch.rank() + " chose " + own + ", but rank 0 chose "
+                            + printable(first));
         }
     }
 
@@ -114,7 +135,8 @@ public final class Startup {
         long rivals = launch.size();
         if (network.hasNamedVector() && launch.rank() > 0) {
             launch.barrier();
-            Stream.of(network.lanes).forEach(lane -> IntStream.range(0, launch.size()).forEach(lane.peers::add));
+            Stream.of(network.lanes)
+                    .forEach(lane -> IntStream.range(0, launch.size()).forEach(lane.peers::add));
         } else {
             introductions.collect().forEach(directory::admit);
             rivals = directory.countSeated(own.seat(), this::isNear);
@@ -127,7 +149,8 @@ public final class Startup {
         if (rivals <= Runtime.getRuntime().availableProcessors()) {
             waiter.haveOwnCore();
         }
-        RunningJob job = new RunningJob(launch, nodes, winner, waiter, new Harbour(network, directory, letters, waiter), afterwards);
+        RunningJob job = new RunningJob(
+                launch, nodes, winner, waiter, new Harbour(network, directory, letters, waiter), afterwards);
         if (winner.plan().bulkConnect()) {
             job.connectAll();
         }
@@ -145,13 +168,17 @@ public final class Startup {
             out.println(choice.dump());
         }
         if (!choice.hasSecret()) {
-            say("this job runs on " + provider + " without ofi_link's secret, so whoever reaches its addresses can send to it");
+            say("this job runs on " + provider
+                    + " without ofi_link's secret, so whoever reaches its addresses can send to it");
         }
         if (tuning.namedVector() && !network.hasNamedVector()) {
             say("there is no named address vector for this job on " + provider + ", so each rank fills its own");
         }
         String[] devices = rdmaDevices.toFile().list();
-        if (devices != null && devices.length > 0 && !HARDWARE.matcher(provider + " " + network.addresses.getFirst()).find()) {
+        if (devices != null
+                && devices.length > 0
+                && !HARDWARE.matcher(provider + " " + network.addresses.getFirst())
+                        .find()) {
             say("the RDMA device " + Stream.of(devices).sorted().collect(joining(", ")) + " is present, but " + provider
                     + " does not use it; see weft info --why, or try --mca mtl mxm");
         }

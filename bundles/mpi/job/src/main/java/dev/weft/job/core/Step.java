@@ -1,6 +1,7 @@
 package dev.weft.job.core;
 
 import dev.weft.api.Completion;
+
 /** What an operation is doing. */
 interface Step {
     /** Hands the operation to the transport, or returns false to be called again when there may be room. */

@@ -1,7 +1,6 @@
 package dev.weft.job.core;
 
 import dev.weft.api.AddressVector;
-import java.util.ArrayList;
 import dev.weft.api.Completion;
 import dev.weft.api.Endpoint;
 import dev.weft.api.ErrorCode;
@@ -9,10 +8,12 @@ import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.api.Limit;
 import dev.weft.api.Limits;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import dev.weft.job.select.Feature;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Leaves matching to the provider. A message past the eager limit is an empty tagged one that takes its place in the
  * order, and a notice of the job's own that says where its bytes are.
@@ -50,19 +51,33 @@ final class TaggedProtocol implements Protocol {
     @Override
     public boolean inject(MemorySegment buffer, long offset, long length, int process, long bits, long data) {
         return length <= injectLimit
-                && endpoint.send(buffer, offset, length, peers.destination(process), bits, data, flagsFor(data) | Flags.INJECT, Lane.INJECTED);
+                && endpoint.send(
+                        buffer,
+                        offset,
+                        length,
+                        peers.destination(process),
+                        bits,
+                        data,
+                        flagsFor(data) | Flags.INJECT,
+                        Lane.INJECTED);
     }
 
     @Override
-    public Step sending() { return sending; }
+    public Step sending() {
+        return sending;
+    }
 
     @Override
-    public Step receiving() { return receiving; }
+    public Step receiving() {
+        return receiving;
+    }
 
     @Override
-    public @Nullable Op receivePlainly(MemorySegment buffer, long offset, long length, int process, long bits, long ignore) {
+    public @Nullable Op receivePlainly(
+            MemorySegment buffer, long offset, long length, int process, long bits, long ignore) {
         Op op = lane.ops.peek();
-        return eagerLimit == Long.MAX_VALUE && endpoint.receive(buffer, offset, length, source(process), bits, ignore, Flags.TAGGED, op.id)
+        return eagerLimit == Long.MAX_VALUE
+                        && endpoint.receive(buffer, offset, length, source(process), bits, ignore, Flags.TAGGED, op.id)
                 ? lane.ops.take(op)
                 : null;
     }
@@ -115,7 +130,9 @@ final class TaggedProtocol implements Protocol {
     @Override
     public boolean takesPieces(int count) {
         Limits limits = lane.choice.offer().limits();
-        return lane.choice.has(Feature.PT2PT_NOPACK) && eagerLimit == Long.MAX_VALUE && count > 0
+        return lane.choice.has(Feature.PT2PT_NOPACK)
+                && eagerLimit == Long.MAX_VALUE
+                && count > 0
                 && count <= Math.min(limits.get(Limit.TRANSMIT_VECTORS), limits.get(Limit.RECEIVE_VECTORS));
     }
 
@@ -149,7 +166,9 @@ final class TaggedProtocol implements Protocol {
 
     private void noticed(int process, Header header) {
         notices.add(new Notice(process, header));
-        for (Op op; (op = awaitingNotice.find(Handshakes.SAME_ENVELOPE, process, header.bits, 0)) != null && hasNotice(op); ) {
+        for (Op op;
+                (op = awaitingNotice.find(Handshakes.SAME_ENVELOPE, process, header.bits, 0)) != null
+                        && hasNotice(op); ) {
             awaitingNotice.remove(op);
             useNotice(op);
         }
@@ -218,7 +237,15 @@ final class TaggedProtocol implements Protocol {
         public boolean post(Op op) {
             return op.pieces != null
                     ? endpoint.receive(op.pieces, source(op.process), op.bits, op.ignore, Flags.TAGGED, op.id)
-                    : endpoint.receive(op.buffer, op.offset, op.size, source(op.process), op.bits, op.ignore, Flags.TAGGED | (op.claimed ? Flags.CLAIM : 0), op.id);
+                    : endpoint.receive(
+                            op.buffer,
+                            op.offset,
+                            op.size,
+                            source(op.process),
+                            op.bits,
+                            op.ignore,
+                            Flags.TAGGED | (op.claimed ? Flags.CLAIM : 0),
+                            op.id);
         }
 
         @Override

@@ -1,11 +1,12 @@
 package dev.weft.job.core;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
+import dev.weft.job.Ports;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.weft.job.Ports;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+
 /** The connection manager. A child says goodbye once for each connection, and its parent does not end before it has heard them all. */
 final class Ties {
     private final Lane lane;
@@ -60,7 +61,10 @@ final class Ties {
         @Override
         public void disconnect() {
             if (toParents.remove(this)) {
-                IntStream.of(processes).mapToObj(parent -> lane.control.signal(Header.Kind.GOODBYE, peerOf(parent))).toList().forEach(waiter::outcome);
+                IntStream.of(processes)
+                        .mapToObj(parent -> lane.control.signal(Header.Kind.GOODBYE, peerOf(parent)))
+                        .toList()
+                        .forEach(waiter::outcome);
             }
         }
     }

@@ -2,20 +2,30 @@ package dev.weft.job.core;
 
 import dev.weft.api.AtomicOperation;
 import dev.weft.api.AtomicType;
-import java.util.function.Consumer;
 import dev.weft.api.Endpoint;
 import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /** How far a one-sided operation has got. It goes in pieces, none of which crosses a block. */
 final class Transfer {
     Header.Kind verb = Header.Kind.PUT;
-    @Nullable Endpoint endpoint;
+
+    @Nullable
+    Endpoint endpoint;
+
     long key;
     AtomicOperation operation = AtomicOperation.WRITE;
     AtomicType type = AtomicType.UINT8;
-    @Nullable MemorySegment results;
+
+    @Nullable
+    MemorySegment results;
+
     long resultOffset;
-    @Nullable MemorySegment compared;
+
+    @Nullable
+    MemorySegment compared;
+
     long comparedOffset;
 
     /** The bytes of the pieces that have been posted. */
@@ -31,7 +41,14 @@ final class Transfer {
     private Consumer<Op> whenDone = _ -> {};
 
     /** @param whenDone runs just before the operation ends */
-    void begin(Header.Kind verb, Endpoint endpoint, long address, long key, long @Nullable [] blocks, long length, Consumer<Op> whenDone) {
+    void begin(
+            Header.Kind verb,
+            Endpoint endpoint,
+            long address,
+            long key,
+            long @Nullable [] blocks,
+            long length,
+            Consumer<Op> whenDone) {
         this.verb = verb;
         this.endpoint = endpoint;
         this.address = address;

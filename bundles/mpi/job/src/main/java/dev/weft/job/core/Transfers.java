@@ -1,15 +1,17 @@
 package dev.weft.job.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.Completion;
 import dev.weft.api.Endpoint;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.api.Limit;
+import dev.weft.job.select.Feature;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import dev.weft.job.select.Feature;
+
 /** Posts one-sided operations, to the provider or as messages that the target's {@link Exposures} answer. */
 final class Transfers implements Step {
     /** Bounds what a target must queue in answer. */
@@ -42,7 +44,9 @@ final class Transfers implements Step {
         boolean atomic = transfer.verb == Header.Kind.ATOMIC;
         boolean direct = atomic ? nativeAtomics : nativeMemory;
         long longest = !direct ? Control.LONGEST_PAYLOAD : atomic ? longestNativeAtomic : longestNative;
-        int window = transfer.results != null ? lane.choice.set().fetchAtomicVectors() : lane.choice.tuning().accessVectors();
+        int window = transfer.results != null
+                ? lane.choice.set().fetchAtomicVectors()
+                : lane.choice.tuning().accessVectors();
         try {
             for (long piece; op.error == null && (piece = Math.min(longest, transfer.available())) > 0; ) {
                 if (op.pending >= (direct ? window : Math.min(window, MOST_UNANSWERED))
@@ -88,24 +92,66 @@ final class Transfers implements Step {
         int count = (int) piece / transfer.type.size();
         long result = transfer.resultOffset + transfer.moved;
         if (transfer.results == null) {
-            return endpoint.atomic(transfer.operation, transfer.type, count, op.buffer, local, peer, target, transfer.key, Flags.NONE, context);
+            return endpoint.atomic(
+                    transfer.operation,
+                    transfer.type,
+                    count,
+                    op.buffer,
+                    local,
+                    peer,
+                    target,
+                    transfer.key,
+                    Flags.NONE,
+                    context);
         } else if (transfer.compared == null) {
-            return endpoint.fetchAtomic(transfer.operation, transfer.type, count, op.buffer, local, transfer.results, result,
-                    peer, target, transfer.key, Flags.NONE, context);
+            return endpoint.fetchAtomic(
+                    transfer.operation,
+                    transfer.type,
+                    count,
+                    op.buffer,
+                    local,
+                    transfer.results,
+                    result,
+                    peer,
+                    target,
+                    transfer.key,
+                    Flags.NONE,
+                    context);
         }
-        return endpoint.compareAtomic(transfer.operation, transfer.type, count, op.buffer, local, transfer.compared, transfer.comparedOffset,
-                transfer.results, result, peer, target, transfer.key, Flags.NONE, context);
+        return endpoint.compareAtomic(
+                transfer.operation,
+                transfer.type,
+                count,
+                op.buffer,
+                local,
+                transfer.compared,
+                transfer.comparedOffset,
+                transfer.results,
+                result,
+                peer,
+                target,
+                transfer.key,
+                Flags.NONE,
+                context);
     }
 
     private boolean postAsMessage(Op op, Transfer transfer, long piece) {
         long code = Exposures.code(transfer.operation, transfer.type, transfer.results != null);
-        Header header = lane.control.header.of(transfer.verb, code, transfer.moved, op.id).at(transfer.target(), transfer.key, piece);
+        Header header = lane.control
+                .header
+                .of(transfer.verb, code, transfer.moved, op.id)
+                .at(transfer.target(), transfer.key, piece);
         if (transfer.compared != null) {
             MemorySegment.copy(op.buffer, op.offset, operandAndCompared, 0, piece);
             MemorySegment.copy(transfer.compared, transfer.comparedOffset, operandAndCompared, piece, piece);
             return lane.control.trySend(header, op.process, operandAndCompared, 0, 2 * piece);
         }
-        return lane.control.trySend(header, op.process, op.buffer, op.offset + transfer.moved, transfer.verb == Header.Kind.GET ? 0 : piece);
+        return lane.control.trySend(
+                header,
+                op.process,
+                op.buffer,
+                op.offset + transfer.moved,
+                transfer.verb == Header.Kind.GET ? 0 : piece);
     }
 
     private void answered(Header header, int process, MemorySegment payload, long offset, long length) {
@@ -123,6 +169,11 @@ final class Transfers implements Step {
         } catch (RuntimeException e) {
             op.note(Failures.of(e));
         }
-        pieceEnded(op, header.bits == 0 ? null : new FabricException(ErrorCode.ACCESS, "process " + process + " exposes no memory with that key and range"));
+        pieceEnded(
+                op,
+                header.bits == 0
+                        ? null
+                        : new FabricException(
+                                ErrorCode.ACCESS, "process " + process + " exposes no memory with that key and range"));
     }
 }

@@ -1,11 +1,12 @@
 package dev.weft.job.core;
 
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import dev.weft.api.FabricException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+
 /** Makes progress on all lanes, and decides what a wait does with the processor. */
 final class Waiter {
     /** About half a millisecond of polls. */
@@ -56,7 +57,8 @@ final class Waiter {
     }
 
     /** Waits for an operation, releases it and returns its error. */
-    @Nullable FabricException outcome(Op op) {
+    @Nullable
+    FabricException outcome(Op op) {
         until(op::isDone);
         FabricException error = op.error;
         op.release();
@@ -65,14 +67,18 @@ final class Waiter {
 
     /** Makes progress while another thread does something that blocks. */
     void during(Runnable blocking) {
-        CompletableFuture<Void> done = CompletableFuture.runAsync(blocking, task -> Thread.ofPlatform().name("weft-job-barrier").daemon().start(task));
+        CompletableFuture<Void> done = CompletableFuture.runAsync(
+                blocking,
+                task -> Thread.ofPlatform().name("weft-job-barrier").daemon().start(task));
         while (!done.isDone()) {
             if (progress() == 0) {
                 sleep();
             }
         }
         if (done.isCompletedExceptionally()) {
-            throw done.exceptionNow() instanceof RuntimeException e ? e : new IllegalStateException(done.exceptionNow());
+            throw done.exceptionNow() instanceof RuntimeException e
+                    ? e
+                    : new IllegalStateException(done.exceptionNow());
         }
     }
 

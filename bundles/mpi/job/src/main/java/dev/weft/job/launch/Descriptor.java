@@ -1,16 +1,18 @@
 package dev.weft.job.launch;
 
-import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
-import java.lang.foreign.FunctionDescriptor;
-import java.io.IOException;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
+
 /** An inherited socket, which the JDK cannot open by its number. It takes direct buffers. */
 final class Descriptor implements ByteChannel {
     private static final int EINTR = 4;
@@ -49,7 +51,8 @@ final class Descriptor implements ByteChannel {
     private int call(String function, ByteBuffer buffer) throws IOException {
         MemorySegment state = Arena.ofAuto().allocate(Linker.Option.captureStateLayout());
         while (true) {
-            int count = (int) invoke(LINKER.defaultLookup().findOrThrow(function), state, MemorySegment.ofBuffer(buffer));
+            int count =
+                    (int) invoke(LINKER.defaultLookup().findOrThrow(function), state, MemorySegment.ofBuffer(buffer));
             if (count >= 0) {
                 buffer.position(buffer.position() + count);
                 return count;

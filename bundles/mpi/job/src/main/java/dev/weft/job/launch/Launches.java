@@ -2,16 +2,16 @@ package dev.weft.job.launch;
 
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import dev.weft.job.Variables;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.net.SocketAddress;
-import java.nio.channels.SocketChannel;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.Channels;
-import dev.weft.job.Variables;
+
 /** Finds the launcher from the variables that it has set. */
 public final class Launches {
     private Launches() {}
@@ -39,13 +39,17 @@ public final class Launches {
     /** Otherwise each task would run as rank 0 of 1. */
     private static void refuseUnconnectedTasks(Variables variables) {
         if (variables.text("PMIX_RANK") != null || variables.text("PMIX_NAMESPACE") != null) {
-            throw new FabricException(ErrorCode.INVALID, "the launcher offers only PMIx, and Weft needs PMI-1:"
-                    + " use srun --mpi=pmi2, MPICH's mpiexec or weft run");
+            throw new FabricException(
+                    ErrorCode.INVALID,
+                    "the launcher offers only PMIx, and Weft needs PMI-1:"
+                            + " use srun --mpi=pmi2, MPICH's mpiexec or weft run");
         }
         int tasks = variables.number("SLURM_STEP_NUM_TASKS", variables.number("SLURM_NTASKS", 1));
         if (tasks > 1 && variables.text("SLURM_PROCID") != null) {
-            throw new FabricException(ErrorCode.INVALID, "Slurm has " + tasks + " tasks, but has set no PMI_FD by which they could"
-                    + " find each other: use srun --mpi=pmi2, or weft run for a job on this host");
+            throw new FabricException(
+                    ErrorCode.INVALID,
+                    "Slurm has " + tasks + " tasks, but has set no PMI_FD by which they could"
+                            + " find each other: use srun --mpi=pmi2, or weft run for a job on this host");
         }
     }
 

@@ -1,17 +1,19 @@
 package dev.weft.job.launch;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** Which ranks share a host. */
 public final class Nodes {
     private static final Pattern BLOCK = Pattern.compile("\\((\\d{1,9}),([1-9]\\d{0,8}),([1-9]\\d{0,8})\\)");
@@ -22,7 +24,9 @@ public final class Nodes {
     public static String hostName() {
         try {
             Path kernel = Path.of("/proc/sys/kernel/hostname");
-            return Files.exists(kernel) ? Files.readString(kernel).strip() : InetAddress.getLocalHost().getHostName();
+            return Files.exists(kernel)
+                    ? Files.readString(kernel).strip()
+                    : InetAddress.getLocalHost().getHostName();
         } catch (IOException _) {
             return "localhost";
         }

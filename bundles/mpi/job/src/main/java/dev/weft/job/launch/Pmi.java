@@ -1,14 +1,16 @@
 package dev.weft.job.launch;
 
-import java.util.Base64;
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import java.time.Duration;
+import java.util.Base64;
 import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+
 /** A client of PMI-1, as Hydra, Slurm's pmi2 plug-in and {@code weft run} serve it. */
 final class Pmi implements Launch {
     /** Ends each part of a value but the last. */
@@ -55,19 +57,29 @@ final class Pmi implements Launch {
     }
 
     @Override
-    public int rank() { return rank; }
+    public int rank() {
+        return rank;
+    }
 
     @Override
-    public int size() { return size; }
+    public int size() {
+        return size;
+    }
 
     @Override
-    public int application() { return application; }
+    public int application() {
+        return application;
+    }
 
     @Override
-    public String name() { return name; }
+    public String name() {
+        return name;
+    }
 
     @Override
-    public boolean isLocal() { return local; }
+    public boolean isLocal() {
+        return local;
+    }
 
     @Override
     public int[] nodes() {
@@ -77,7 +89,8 @@ final class Pmi implements Launch {
         }
         put("host-" + rank, Nodes.hostName());
         barrier();
-        return Nodes.numbered(IntStream.range(0, size).mapToObj(each -> get("host-" + each)).toList());
+        return Nodes.numbered(
+                IntStream.range(0, size).mapToObj(each -> get("host-" + each)).toList());
     }
 
     @Override
@@ -115,7 +128,8 @@ final class Pmi implements Launch {
         try {
             line.whenLost(() -> Runtime.getRuntime().halt(status));
             line.send("abort exitcode=" + status);
-            LockSupport.parkNanos(Duration.ofSeconds(1).toNanos()); // the launcher should hear of the abort before the exit
+            LockSupport.parkNanos(
+                    Duration.ofSeconds(1).toNanos()); // the launcher should hear of the abort before the exit
         } finally {
             Runtime.getRuntime().halt(status);
         }
@@ -148,7 +162,8 @@ final class Pmi implements Launch {
 
     private static Map<String, String> accepted(Map<String, String> reply, String wish) {
         if (!reply.getOrDefault("rc", "0").equals("0")) {
-            throw new FabricException(ErrorCode.IO,
+            throw new FabricException(
+                    ErrorCode.IO,
                     "the launcher cannot " + wish + ": " + reply.getOrDefault("msg", "rc=" + reply.get("rc")));
         }
         return reply;

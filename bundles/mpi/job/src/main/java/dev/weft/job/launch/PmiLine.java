@@ -1,15 +1,17 @@
 package dev.weft.job.launch;
 
-import java.util.concurrent.BlockingQueue;
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
-import java.util.HashMap;
 import java.io.IOException;
-import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+
 /** Lines of {@code key=value} words to and from the launcher. A thread reads all the time, to notice the launcher's end. */
 final class PmiLine {
     /** Slurm takes each request from one read of 1,024 bytes. */
@@ -66,7 +68,8 @@ final class PmiLine {
             Thread.currentThread().interrupt();
         }
         if (!expected.equals(reply.get("cmd"))) {
-            throw new FabricException(ErrorCode.PROTOCOL,
+            throw new FabricException(
+                    ErrorCode.PROTOCOL,
                     "waited for the launcher's " + expected + ", but got " + reply.getOrDefault("cmd", "no command"));
         }
         return reply;

@@ -1,10 +1,11 @@
 package dev.weft.job.select;
 
-import java.util.ArrayList;
 import dev.weft.api.Limit;
-import java.util.List;
 import dev.weft.api.Offer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
+
 /** An offer, and the settings to run it with. */
 public record Choice(Offer offer, CapabilitySet set, Tuning tuning) {
     public boolean has(Feature feature) {
@@ -23,17 +24,22 @@ public record Choice(Offer offer, CapabilitySet set, Tuning tuning) {
     /** All that two processes must have in common to understand each other. */
     public String signature() {
         MatchBits bits = set.bits();
-        List<Feature> shared = Stream.of(Feature.TAGGED, Feature.AM, Feature.RMA, Feature.ATOMICS, Feature.SCALABLE_ENDPOINTS)
-                .filter(set::has).toList();
-        return offer.provider() + " with " + shared + ", " + bits.contextBits() + "+" + bits.sourceBits() + "+" + bits.tagBits()
-                + " match bits, " + tuning.lanes() + " VNIs and " + (eagerLimit() == Long.MAX_VALUE ? "no eager limit" : "eager limit " + eagerLimit());
+        List<Feature> shared = Stream.of(
+                        Feature.TAGGED, Feature.AM, Feature.RMA, Feature.ATOMICS, Feature.SCALABLE_ENDPOINTS)
+                .filter(set::has)
+                .toList();
+        return offer.provider() + " with " + shared + ", " + bits.contextBits() + "+" + bits.sourceBits() + "+"
+                + bits.tagBits() + " match bits, " + tuning.lanes() + " VNIs and "
+                + (eagerLimit() == Long.MAX_VALUE ? "no eager limit" : "eager limit " + eagerLimit());
     }
 
     /** The settings, under the names that MPICH prints. */
     public String dump() {
         String rule = "======================================";
         List<String> lines = new ArrayList<>(List.of(
-                "==== Capability set configuration ====", "libfabric provider: " + offer.provider(), "capability set: " + set.name()));
+                "==== Capability set configuration ====",
+                "libfabric provider: " + offer.provider(),
+                "capability set: " + set.name()));
         for (Feature feature : Feature.values()) {
             lines.add("MPIDI_OFI_ENABLE_" + feature + ": " + (has(feature) ? 1 : 0));
         }

@@ -1,19 +1,21 @@
 package dev.weft.job.select;
 
-import java.util.ArrayList;
-import java.util.Comparator;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Locale;
 import dev.weft.api.Spelling;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 import dev.weft.job.TransportComponent;
 import dev.weft.job.TransportComponent.Plan;
 import dev.weft.job.TransportComponent.Registered;
 import dev.weft.job.TransportComponent.Situation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** Takes the components through their life cycle, by priority, until one runs. */
 public final class Components {
     private static final String FILTER = "OMPI_MCA_mtl";
@@ -26,7 +28,8 @@ public final class Components {
     private record Entrant(String name, Registered component) {}
 
     /** @param opener throws {@link FabricException} if the plan cannot be carried out */
-    public static <T> Winner<T> choose(List<TransportComponent> components, Situation situation, Function<Plan, T> opener) {
+    public static <T> Winner<T> choose(
+            List<TransportComponent> components, Situation situation, Function<Plan, T> opener) {
         boolean verbose = situation.variables().number("OMPI_MCA_mtl_base_verbose", 0) > 0;
         List<String> reasons = new ArrayList<>();
         for (Entrant entrant : entrants(components, situation)) {
@@ -60,26 +63,36 @@ public final class Components {
                 return winner;
             }
         }
-        throw new FabricException(ErrorCode.NO_MATCH, "no transport component can run this job: "
-                + (reasons.isEmpty() ? FILTER + " leaves none" : String.join("; ", reasons)));
+        throw new FabricException(
+                ErrorCode.NO_MATCH,
+                "no transport component can run this job: "
+                        + (reasons.isEmpty() ? FILTER + " leaves none" : String.join("; ", reasons)));
     }
 
     private static List<Entrant> entrants(List<TransportComponent> components, Situation situation) {
-        String filter = requireNonNullElse(situation.variables().text(FILTER), "^").toLowerCase(Locale.ROOT);
+        String filter =
+                requireNonNullElse(situation.variables().text(FILTER), "^").toLowerCase(Locale.ROOT);
         boolean excluding = filter.startsWith("^");
         List<String> listed = Stream.of(filter.substring(excluding ? 1 : 0).split(","))
-                .map(String::strip).filter(name -> !name.isEmpty()).toList();
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .toList();
         List<String> names = components.stream().map(TransportComponent::name).toList();
         for (String name : listed) {
             if (!excluding && !names.contains(name)) {
-                throw new FabricException(ErrorCode.INVALID,
-                        FILTER + " names '" + name + "', but the components are " + names + Spelling.suggestion(name, names));
+                throw new FabricException(
+                        ErrorCode.INVALID,
+                        FILTER + " names '" + name + "', but the components are " + names
+                                + Spelling.suggestion(name, names));
             }
         }
         return components.stream()
                 .filter(each -> listed.contains(each.name()) != excluding)
                 .map(each -> new Entrant(each.name(), each.register(situation)))
-                .sorted(Comparator.comparingInt((Entrant each) -> each.component().priority()).reversed().thenComparing(Entrant::name))
+                .sorted(Comparator.comparingInt(
+                                (Entrant each) -> each.component().priority())
+                        .reversed()
+                        .thenComparing(Entrant::name))
                 .toList();
     }
 }

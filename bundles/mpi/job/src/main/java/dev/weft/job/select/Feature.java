@@ -8,6 +8,7 @@ import dev.weft.api.MessageOrder;
 import dev.weft.api.Offer;
 import dev.weft.api.Progress;
 import java.util.Set;
+
 /** What a capability set switches on or off. {@code MPIR_CVAR_CH4_OFI_ENABLE_} and the name overrides it. */
 public enum Feature {
     AV_TABLE,

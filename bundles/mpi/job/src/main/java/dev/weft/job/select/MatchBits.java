@@ -2,6 +2,7 @@ package dev.weft.job.select;
 
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+
 /**
  * The fields of a message's 64-bit tag. With no source bits, the sender's rank travels as completion data.
  *
@@ -24,8 +25,10 @@ public record MatchBits(int contextBits, int sourceBits, int tagBits) {
 
     public MatchBits {
         if (contextBits + sourceBits + tagBits > ROOM) {
-            throw new FabricException(ErrorCode.INVALID, "%d context, %d rank and %d tag bits are more than the %d that there are"
-                    .formatted(contextBits, sourceBits, tagBits, ROOM));
+            throw new FabricException(
+                    ErrorCode.INVALID,
+                    "%d context, %d rank and %d tag bits are more than the %d that there are"
+                            .formatted(contextBits, sourceBits, tagBits, ROOM));
         }
     }
 

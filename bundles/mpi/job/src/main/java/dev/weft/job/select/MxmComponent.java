@@ -3,12 +3,13 @@ package dev.weft.job.select;
 import dev.weft.api.ApiVersion;
 import dev.weft.api.Explanation;
 import dev.weft.api.Hints;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import dev.weft.api.Place;
 import dev.weft.job.TransportComponent;
 import dev.weft.job.Variables;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.osgi.service.component.annotations.Component;
+
 /** Open MPI's component for Mellanox's MXM library, on that library's successor, UCX. */
 @Component
 public final class MxmComponent implements TransportComponent {
@@ -54,7 +55,12 @@ public final class MxmComponent implements TransportComponent {
 
         @Override
         public boolean open() {
-            Explanation found = situation.registry().explain(Hints.builder().provider(PROVIDER).source(new Place(situation.localHost(), null)).build());
+            Explanation found = situation
+                    .registry()
+                    .explain(Hints.builder()
+                            .provider(PROVIDER)
+                            .source(new Place(situation.localHost(), null))
+                            .build());
             if (found.offers().isEmpty()) {
                 tell("no device was found, so it steps aside");
                 return false;

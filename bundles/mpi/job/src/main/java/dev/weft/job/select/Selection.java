@@ -1,20 +1,22 @@
 package dev.weft.job.select;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weft.api.AddressFormat;
-import java.util.ArrayList;
 import dev.weft.api.Capability;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
-import java.util.function.Function;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.weft.api.Offer;
 import dev.weft.api.Place;
-import java.util.Set;
-import static java.util.Objects.requireNonNullElse;
 import dev.weft.job.TransportComponent.Plan;
 import dev.weft.job.TransportComponent.Situation;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Picks a provider in three rounds: by name with its own capability set, then any that meets the default set, then the minimal. */
 public final class Selection<T> {
     static final String LINK = "ofi_link";
@@ -70,7 +72,10 @@ public final class Selection<T> {
         try {
             return situation.registry().offers(Wishes.survey(provider, source, tuning.api()));
         } catch (FabricException e) {
-            skip(requireNonNullElse(provider, "other providers"), e.getMessage(), plan.provider().equals(provider));
+            skip(
+                    requireNonNullElse(provider, "other providers"),
+                    e.getMessage(),
+                    plan.provider().equals(provider));
             return List.of();
         }
     }
@@ -79,14 +84,18 @@ public final class Selection<T> {
         for (Offer offer : offers) {
             CapabilitySet set = sets.apply(offer).overridden(situation.variables(), tuning.api(), plan.tagBits());
             if (situation.size() - 1 > set.bits().largestRank()) {
-                throw new FabricException(ErrorCode.INVALID, "the job has " + situation.size() + " ranks, but "
-                        + set.bits().sourceBits() + " rank bits allow " + (set.bits().largestRank() + 1));
+                throw new FabricException(
+                        ErrorCode.INVALID,
+                        "the job has " + situation.size() + " ranks, but "
+                                + set.bits().sourceBits() + " rank bits allow "
+                                + (set.bits().largestRank() + 1));
             }
             if (tuning.skipIpv6() && offer.attributes().addressFormat() == AddressFormat.IPV6) {
                 reasons.add(offer.provider() + ": is IPv6, which MPIR_CVAR_OFI_SKIP_IPV6 rules out");
                 continue;
             }
-            String objection = reach != Reach.THIS_HOST && !leavesHost(offer) ? "cannot reach other hosts" : set.objection(offer);
+            String objection =
+                    reach != Reach.THIS_HOST && !leavesHost(offer) ? "cannot reach other hosts" : set.objection(offer);
             if (objection != null) {
                 skip(offer.provider(), objection, offer.provider().equals(plan.provider()));
                 continue;
@@ -103,7 +112,8 @@ public final class Selection<T> {
     private Choice negotiate(Offer surveyed, CapabilitySet set) {
         String provider = surveyed.provider();
         if (provider.equals(LINK)) {
-            provider = (plan.provider().contains(LINK) ? plan.provider() : LINK) + (reach == Reach.OTHER_HOSTS ? ";^shm" : "");
+            provider = (plan.provider().contains(LINK) ? plan.provider() : LINK)
+                    + (reach == Reach.OTHER_HOSTS ? ";^shm" : "");
         }
         Offer granted = situation.registry().offers(Wishes.of(set, surveyed, provider, source, tuning.api())).stream()
                 .filter(offer -> offer.provider().equals(surveyed.provider()))

@@ -2,6 +2,7 @@ package dev.weft.job.select;
 
 import dev.weft.api.ApiVersion;
 import dev.weft.job.Variables;
+
 /**
  * The variables that belong to no capability set.
  *
@@ -32,7 +33,12 @@ public record Tuning(
         int channels = variables.number("MPIR_CVAR_CH4_NUM_VCIS", 1, 1, ANY);
         int mostLanes = orElse(variables, "MAX_VNIS", 0, 0, ANY);
         int major = orElse(variables, "MAJOR_VERSION", ApiVersion.CURRENT.major(), 1, ANY);
-        int minor = orElse(variables, "MINOR_VERSION", major == ApiVersion.CURRENT.major() ? ApiVersion.CURRENT.minor() : 0, 0, ANY);
+        int minor = orElse(
+                variables,
+                "MINOR_VERSION",
+                major == ApiVersion.CURRENT.major() ? ApiVersion.CURRENT.minor() : 0,
+                0,
+                ANY);
         return new Tuning(
                 variables.flag(PREFIX + "CAPABILITY_SETS_DEBUG", false),
                 variables.flag("MPIR_CVAR_OFI_SKIP_IPV6", true),
@@ -51,6 +57,8 @@ public record Tuning(
 
     /** Reads a variable for which -1 means unset. */
     static int orElse(Variables variables, String name, int otherwise, int least, int most) {
-        return variables.number(PREFIX + name, -1) == -1 ? otherwise : variables.number(PREFIX + name, otherwise, least, most);
+        return variables.number(PREFIX + name, -1) == -1
+                ? otherwise
+                : variables.number(PREFIX + name, otherwise, least, most);
     }
 }

@@ -3,28 +3,30 @@ package dev.weft.job.select;
 import dev.weft.api.AddressVectorType;
 import dev.weft.api.ApiVersion;
 import dev.weft.api.Capability;
-import java.util.stream.Collectors;
 import dev.weft.api.ContextAttributes;
-import java.util.EnumSet;
 import dev.weft.api.Hints;
-import java.util.Map;
 import dev.weft.api.MessageOrder;
 import dev.weft.api.Mode;
-import org.jspecify.annotations.Nullable;
 import dev.weft.api.Offer;
 import dev.weft.api.OperationFlag;
 import dev.weft.api.Place;
 import dev.weft.api.Progress;
 import dev.weft.api.RegistrationMode;
 import dev.weft.api.ResourceManagement;
-import java.util.Set;
 import dev.weft.api.Threading;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Builds hints. */
 final class Wishes {
     /** MPI lets a program send any number of messages before their receives. The engine still keeps to a share of the heap. */
     private static final long UNEXPECTED_BYTES = 1L << 30;
 
-    private static final Set<Mode> MODES = Set.of(Mode.CONTEXT, Mode.CONTEXT2, Mode.ASYNC_VECTORS, Mode.DATA_USES_RECEIVE);
+    private static final Set<Mode> MODES =
+            Set.of(Mode.CONTEXT, Mode.CONTEXT2, Mode.ASYNC_VECTORS, Mode.DATA_USES_RECEIVE);
     private static final Map<Feature, RegistrationMode> DUTIES = Map.of(
             Feature.MR_VIRT_ADDRESS, RegistrationMode.VIRTUAL_ADDRESS,
             Feature.MR_ALLOCATED, RegistrationMode.ALLOCATED,
@@ -35,8 +37,14 @@ final class Wishes {
     /** For a look at all that providers can do. */
     static Hints survey(@Nullable String provider, Place source, ApiVersion api) {
         Set<RegistrationMode> duties = CapabilitySet.hasOldRegistration(api) ? Set.of() : Set.copyOf(DUTIES.values());
-        return Hints.builder().provider(provider).source(source).apiVersion(api).threading(null).progress(null)
-                .attributes(each -> each.modes(MODES).registrationModes(duties)).build();
+        return Hints.builder()
+                .provider(provider)
+                .source(source)
+                .apiVersion(api)
+                .threading(null)
+                .progress(null)
+                .attributes(each -> each.modes(MODES).registrationModes(duties))
+                .build();
     }
 
     /** For the surveyed offer, as the set will use it. The job's own locks make calls take turns. */
@@ -72,7 +80,10 @@ final class Wishes {
         if (CapabilitySet.hasOldRegistration(api)) {
             return Set.of(set.has(Feature.MR_VIRT_ADDRESS) ? RegistrationMode.BASIC : RegistrationMode.SCALABLE);
         }
-        return set.features().stream().filter(DUTIES::containsKey).map(DUTIES::get).collect(Collectors.toSet());
+        return set.features().stream()
+                .filter(DUTIES::containsKey)
+                .map(DUTIES::get)
+                .collect(Collectors.toSet());
     }
 
     private static Progress progress(boolean automatic) {
