@@ -21,6 +21,7 @@
     <module>providers/shm</module>
     <module>providers/tcp</module>
     <module>providers/udp</module>
+    <module>layers/coll</module>
     <module>layers/rxm</module>
     <module>layers/rxd</module>
     <module>layers/link</module>

@@ -42,6 +42,7 @@
         <include>dev.weft:weft-shm</include>
         <include>dev.weft:weft-tcp</include>
         <include>dev.weft:weft-udp</include>
+        <include>dev.weft:weft-coll</include>
         <include>dev.weft:weft-rxm</include>
         <include>dev.weft:weft-rxd</include>
         <include>dev.weft:weft-link</include>

@@ -73,6 +73,7 @@ class DependencyRulesTest {
             Map.entry("shm", PROVIDER),
             Map.entry("tcp", PROVIDER),
             Map.entry("udp", PROVIDER),
+            Map.entry("coll", PROVIDER),
             Map.entry("rxm", PROVIDER),
             Map.entry("rxd", PROVIDER),
             Map.entry("link", PROVIDER),

@@ -59,4 +59,13 @@ public interface Registry {
      * @throws FabricException if the provider is no longer installed
      */
     Fabric openFabric(Offer offer);
+
+    /**
+     * Opens this rank's side of a group, on the offload provider that {@code FI_OFFLOAD_COLL_PROVIDER} names, which is
+     * {@code off_coll} by default. Nothing is sent. The group keeps the version that it was opened on. If the provider
+     * is uninstalled, what is outstanding can be finished, and new operations throw {@link ErrorCode#PROVIDER_GONE}.
+     *
+     * @throws FabricException if that provider is not installed, or is hidden
+     */
+    Collectives openCollectives(CollectiveChannel<?> channel);
 }

@@ -3,6 +3,8 @@ package dev.weft.registry;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.weft.api.CollectiveChannel;
+import dev.weft.api.Collectives;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Explanation;
 import dev.weft.api.Fabric;
@@ -13,6 +15,7 @@ import dev.weft.api.ParameterInfo;
 import dev.weft.api.ProviderInfo;
 import dev.weft.api.Registry;
 import dev.weft.api.Subscription;
+import dev.weft.registry.collective.GroupHandle;
 import dev.weft.registry.lifecycle.Fabrics;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +28,7 @@ final class ClientRegistry implements Registry {
     private final Fabrics fabrics;
     private final Set<Fabric> opened = ConcurrentHashMap.newKeySet();
     private final Set<OfferWatch> watches = ConcurrentHashMap.newKeySet();
+    private final Set<GroupHandle> groups = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     ClientRegistry(Inventory inventory, Fabrics fabrics) {
@@ -86,6 +90,14 @@ final class ClientRegistry implements Registry {
         return fabric;
     }
 
+    @Override
+    public synchronized Collectives openCollectives(CollectiveChannel<?> channel) {
+        checkOpen();
+        GroupHandle group = fabrics.openGroup(inventory::collectiveProvider, channel, groups::remove);
+        groups.add(group);
+        return group;
+    }
+
     void offersMayHaveChanged() {
         watches.forEach(OfferWatch::lookAgain);
     }
@@ -95,6 +107,7 @@ final class ClientRegistry implements Registry {
             closed = true;
         }
         watches.forEach(OfferWatch::close);
+        groups.forEach(GroupHandle::close);
         opened.forEach(Fabric::close);
     }
 

@@ -55,6 +55,11 @@ final class CoreParameters {
             "",
             "The hooks to put on endpoints, the innermost first. NAME@PROVIDER or NAME@NUMBER limits one to a provider or an endpoint, and ^ takes it off there.");
 
+    static final Parameter<String> COLLECTIVES = new Parameter<>(
+            "offloadCollProvider",
+            new ParameterType<>("the name of a provider", name -> name.toLowerCase(Locale.ROOT)),
+            "off_coll",
+            "The offload provider of collective operations.");
     static final Parameter<Duration> PATIENCE = new Parameter<>(
             "discoveryTimeoutMillis",
             millis(1),
@@ -83,8 +88,8 @@ final class CoreParameters {
             "",
             "The only subsystems that log.");
 
-    static final List<Parameter<?>> ALL =
-            List.of(PROVIDER, PATH, PINS, HOOKS, PATIENCE, DRAIN, LOG_LEVEL, LOG_PROVIDERS, LOG_SUBSYSTEMS);
+    static final List<Parameter<?>> ALL = List.of(
+            PROVIDER, PATH, PINS, HOOKS, COLLECTIVES, PATIENCE, DRAIN, LOG_LEVEL, LOG_PROVIDERS, LOG_SUBSYSTEMS);
 
     private CoreParameters() {}
 

@@ -1,9 +1,12 @@
 package dev.weft.registry;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.weft.api.Address;
+import dev.weft.api.ErrorCode;
 import dev.weft.api.Explanation;
+import dev.weft.api.FabricException;
 import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.ParameterInfo;
@@ -17,6 +20,7 @@ import dev.weft.registry.catalog.ProviderFilter;
 import dev.weft.registry.catalog.Registration;
 import dev.weft.registry.discovery.Discovery;
 import dev.weft.registry.discovery.Watchdog;
+import dev.weft.spi.CollectiveProvider;
 import dev.weft.spi.Configurable;
 import dev.weft.spi.EndpointContext;
 import dev.weft.spi.EndpointDriver;
@@ -135,6 +139,26 @@ final class Inventory implements Supply {
         }
         found.refusals().forEach(refusal -> LOG.log(Level.DEBUG, "not offered: {0}", refusal));
         return found;
+    }
+
+    Registration collectiveProvider() {
+        String name = settings().get(CoreParameters.COLLECTIVES);
+        Catalog catalog = catalog();
+        Registration provider = catalog.named(name)
+                .or(() -> catalog.all().stream()
+                        .filter(each -> each.name().equals(name))
+                        .findFirst())
+                .orElseThrow(() -> noCollectives(name, catalog.absenceOf(name)));
+        String hidden = catalog.hiddenBecause(provider, configuration.filter());
+        if (hidden != null || !(provider.plugin() instanceof CollectiveProvider)) {
+            throw noCollectives(name, requireNonNullElse(hidden, "it has no collectives"));
+        }
+        return provider;
+    }
+
+    private FabricException noCollectives(String name, String reason) {
+        return new FabricException(
+                ErrorCode.NO_DEVICE, settings().cite(CoreParameters.COLLECTIVES) + " names '" + name + "': " + reason);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.weft.api.ApiVersion;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.ProviderKind;
+import dev.weft.spi.CollectiveProvider;
 import dev.weft.spi.Hook;
 import dev.weft.spi.Layer;
 import dev.weft.spi.Parameter;
@@ -63,6 +64,14 @@ public record Registration(
                     kind,
                     origin,
                     "a layer's name must start with " + UTILITY_PREFIX + " or " + OFFLOAD_PREFIX);
+        } else if (plugin instanceof CollectiveProvider && kind != ProviderKind.OFFLOAD) {
+            return refused(
+                    id,
+                    name,
+                    version,
+                    kind,
+                    origin,
+                    "the name of a provider of collectives must start with " + OFFLOAD_PREFIX);
         }
         boolean welcomesLayers = kind == ProviderKind.CORE && plugin instanceof Provider core && core.welcomesLayers();
         return new Registration(

@@ -127,6 +127,8 @@ public final class Discovery {
             String objection = request.objectionTo(provider, catalog);
             if (objection != null) {
                 throw declined(objection);
+            } else if (!(provider.plugin() instanceof Provider || provider.plugin() instanceof Layer)) {
+                throw declined("it has no endpoints of its own; Registry.openCollectives puts it over any");
             }
             ApiVersion api = agreeOnBasics(provider, hints);
             if (provider.plugin() instanceof Multipath multipath) {

@@ -76,7 +76,9 @@ public final class Departures implements SynchronousBundleListener, AutoCloseabl
         }
         // A path is closed at once, but its connections may take their leave in the background.
         boolean mayBePath = plugin.kind() != ProviderKind.HOOK && fabrics.anyHasPaths();
-        if (mayBePath || !fabrics.endpointsOn(plugin.name(), plugin.id()).isEmpty()) {
+        if (mayBePath
+                || !fabrics.groupsOn(plugin.name()).isEmpty()
+                || !fabrics.endpointsOn(plugin.name(), plugin.id()).isEmpty()) {
             prepareToOutlive(requireNonNull(plugin.plugin()), bundle);
         }
         if (!fabrics.anyUses(plugin.name())) {

@@ -6,6 +6,7 @@ import dev.weft.api.ProviderKind;
 import dev.weft.registry.catalog.Origin;
 import dev.weft.registry.catalog.Registration;
 import dev.weft.registry.discovery.Watchdog;
+import dev.weft.spi.CollectiveProvider;
 import dev.weft.spi.Hook;
 import dev.weft.spi.Layer;
 import dev.weft.spi.Log;
@@ -58,6 +59,7 @@ public final class PluginTracker {
         trackers = List.of(
                 track(Provider.class, ProviderKind.CORE, listener),
                 track(Layer.class, ProviderKind.UTILITY, listener),
+                track(CollectiveProvider.class, ProviderKind.OFFLOAD, listener),
                 track(Hook.class, ProviderKind.HOOK, listener));
     }
 
