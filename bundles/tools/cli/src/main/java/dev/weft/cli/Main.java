@@ -19,8 +19,12 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "weft",
         description = "High-performance communication for the JVM.",
-        footer = {"", "weft run -n RANKS PROGRAM starts a job on this host; see weft run --help.",
- "weft java and weft javac are those tools with Weft on the class path.", "weft classpath prints that class path."})
+        footer = {
+            "",
+            "weft run -n RANKS PROGRAM starts a job on this host; see weft run --help.",
+            "weft java and weft javac are those tools with Weft on the class path.",
+            "weft classpath prints that class path."
+        })
 public final class Main {
     private static final List<Class<?>> SUBCOMMANDS = List.of(
             ConsoleCommand.class,

@@ -80,6 +80,7 @@ final class Backlog {
         }
     }
 
+    @SuppressWarnings("EnumOrdinal") // an index
     private OpQueue queue(Line line, int process) {
         int index = process * LINES + line.ordinal();
         if (index >= queues.length) {

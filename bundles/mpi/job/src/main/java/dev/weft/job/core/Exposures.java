@@ -74,6 +74,7 @@ final class Exposures {
                 .forEach(kind -> lane.control.inbox.on(kind, this::serve));
     }
 
+    @SuppressWarnings("EnumOrdinal") // these are libfabric's numbers
     static long code(AtomicOperation operation, AtomicType type, boolean fetches) {
         return operation.ordinal() | type.ordinal() << Byte.SIZE | (fetches ? FETCHES : 0);
     }

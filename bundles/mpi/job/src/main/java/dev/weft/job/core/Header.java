@@ -72,6 +72,7 @@ final class Header {
         return new Header().of(kind, bits, data, ticket).at(address, key, length);
     }
 
+    @SuppressWarnings("EnumOrdinal") // all ranks run one version
     void write(MemorySegment to) {
         to.set(JAVA_INT_UNALIGNED, 0, kind.ordinal());
         to.set(JAVA_INT_UNALIGNED, 4, sequence);

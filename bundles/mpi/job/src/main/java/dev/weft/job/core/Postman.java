@@ -220,13 +220,14 @@ final class Postman implements Messages {
         }
         boolean posted = false;
         try {
-            for (int tries = 0; !(posted = isNext(lane, process) && Backlog.post(op)); tries++) {
+            for (int tries = 0; !(isNext(lane, process) && Backlog.post(op)); tries++) {
                 if (tries == retries) {
                     throw new NoRoomException(
                             "no room for a send to process " + process + " after " + retries + " retries");
                 }
                 lane.poll();
             }
+            posted = true;
             return op;
         } finally {
             if (!posted) {

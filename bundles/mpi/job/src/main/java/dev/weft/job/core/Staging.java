@@ -16,6 +16,7 @@ final class Staging {
     private int made;
 
     /** Where the bytes of a staged receive belong. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     record Scatter(MemorySegment buffer, long[] blocks) {}
 
     Staging(int perChunk, int most) {

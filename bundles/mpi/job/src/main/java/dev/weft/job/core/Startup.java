@@ -59,7 +59,7 @@ public final class Startup {
         return this;
     }
 
-    /** @param afterwards runs when the job has closed */
+    /** Returns the job, which runs {@code afterwards} when it has closed. */
     public Job start(List<TransportComponent> components, Runnable afterwards) {
         boolean late = tuning.namedVector() && launch.rank() > 0; // rank 0 makes the vector that the others open
         if (late) {

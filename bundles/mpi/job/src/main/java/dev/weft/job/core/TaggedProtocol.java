@@ -122,7 +122,7 @@ final class TaggedProtocol implements Protocol {
 
     @Override
     public void cancel(Op op) {
-        if (op.step == null || op.step == receiving) {
+        if (op.step == null || op.step instanceof Receiving) {
             endpoint.cancel(op.id);
         }
     }
@@ -148,16 +148,16 @@ final class TaggedProtocol implements Protocol {
     private void arrived(Op op, Completion completion) {
         op.process = peers.process(completion.peer());
         op.bits = completion.tag();
-        boolean takes = op.step == peeking ? op.claimed : !op.claimed;
+        boolean takes = op.step instanceof Peeking ? op.claimed : !op.claimed;
         if (takes) {
             lane.handshakes.reportMatch(op.process, op.bits, completion.data());
         }
-        if (op.step != peeking) {
+        if (!(op.step instanceof Peeking)) {
             op.claimed = false;
         }
         if ((completion.data() & Envelopes.LONG) == 0 || completion.error() != null || op.step == null) {
             op.finish(completion.error());
-        } else if (!takes && op.step == receiving) {
+        } else if (!takes && !(op.step instanceof Peeking)) {
             lane.handshakes.fetch(op); // its notice came with the claim
         } else if (!useNotice(op)) {
             awaitingNotice.add(op);
@@ -192,8 +192,8 @@ final class TaggedProtocol implements Protocol {
         if (index < 0) {
             return false;
         }
-        op.header = (op.step == peeking && !op.claimed ? notices.get(index) : notices.remove(index)).header;
-        if (op.step == peeking) {
+        op.header = (op.step instanceof Peeking && !op.claimed ? notices.get(index) : notices.remove(index)).header;
+        if (op.step instanceof Peeking) {
             op.length = op.header.length;
             op.finish();
         } else {
@@ -251,7 +251,7 @@ final class TaggedProtocol implements Protocol {
         @Override
         public void completed(Op op, Completion completion) {
             envelopes.describe(op, completion.tag(), completion.data());
-            op.length = op.step == peeking ? completion.messageLength() : completion.length();
+            op.length = op.step instanceof Peeking ? completion.messageLength() : completion.length();
             arrived(op, completion);
         }
 

@@ -82,6 +82,7 @@ final class Waiter {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // the rank that is waited for may need this core
     private int rest(int idle) {
         if (idle < spins + YIELDS) {
             Thread.yield();

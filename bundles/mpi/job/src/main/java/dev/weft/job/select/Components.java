@@ -27,7 +27,7 @@ public final class Components {
 
     private record Entrant(String name, Registered component) {}
 
-    /** @param opener throws {@link FabricException} if the plan cannot be carried out */
+    /** The opener throws {@link FabricException} if a plan cannot be carried out. */
     public static <T> Winner<T> choose(
             List<TransportComponent> components, Situation situation, Function<Plan, T> opener) {
         boolean verbose = situation.variables().number("OMPI_MCA_mtl_base_verbose", 0) > 0;

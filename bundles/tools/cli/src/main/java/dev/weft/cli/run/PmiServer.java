@@ -1,19 +1,21 @@
 package dev.weft.cli.run;
 
-import java.util.ArrayList;
-import java.io.BufferedReader;
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
-import static java.util.Objects.requireNonNullElse;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** Serves PMI-1 on a socket in a private folder, since the ranks' secrets pass through it. */
 final class PmiServer implements AutoCloseable {
     private final ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
@@ -61,7 +63,10 @@ final class PmiServer implements AutoCloseable {
         switch (word(line, "cmd")) {
             case "init" -> reply(channel, "response_to_init pmi_version=1 pmi_subversion=1 rc=0");
             case "get_maxes" -> reply(channel, "maxes kvsname_max=256 keylen_max=64 vallen_max=1024");
-            case "get_my_kvsname" -> reply(channel, "my_kvsname kvsname=run-" + ProcessHandle.current().pid());
+            case "get_my_kvsname" ->
+                reply(
+                        channel,
+                        "my_kvsname kvsname=run-" + ProcessHandle.current().pid());
             case "get_appnum" -> reply(channel, "appnum appnum=0");
             case "put" -> {
                 values.put(word(line, "key"), word(line, "value"));

@@ -1,11 +1,12 @@
 package dev.weft.cli.run;
 
-import java.util.ArrayList;
-import java.time.Duration;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
 /** The processes of a job. */
 final class Ranks implements AutoCloseable {
     private static final Duration POLITE_WAIT = Duration.ofSeconds(1);
@@ -19,7 +20,9 @@ final class Ranks implements AutoCloseable {
         if (closed) {
             return;
         }
-        Process process = command.redirectInput(rank == 0 ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE).start();
+        Process process = command.redirectInput(
+                        rank == 0 ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE)
+                .start();
         processes.add(process);
         process.getOutputStream().close();
         relays.add(Thread.ofPlatform().daemon().start(new Relay(process.getInputStream(), System.out)));
@@ -56,6 +59,8 @@ final class Ranks implements AutoCloseable {
 
     /** A process that a rank left behind may keep its pipe open, while a slow reader of ours must get everything. */
     private static void awaitOutput(Thread relay) throws InterruptedException {
-        while (!relay.join(POLITE_WAIT) && Stream.of(relay.getStackTrace()).anyMatch(frame -> frame.getMethodName().equals("pass"))) {}
+        while (!relay.join(POLITE_WAIT)
+                && Stream.of(relay.getStackTrace())
+                        .anyMatch(frame -> frame.getMethodName().equals("pass"))) {}
     }
 }

@@ -3,6 +3,7 @@ package dev.weft.cli.run;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
+
 /** Passes a rank's output on in whole lines, so that ranks do not mix within one. A prompt follows after a moment. */
 final class Relay implements Runnable {
     private static final int PATIENCE_MILLIS = 200;

@@ -1,14 +1,15 @@
 package dev.weft.cli.run;
 
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.jar.JarFile;
+
 /** What the words after {@code weft run} ask for. They are read by hand, since most are the JVM's. */
 final class Request {
     static final String USAGE = """
@@ -21,8 +22,17 @@ final class Request {
               -cp PATH          The program's class path. Weft is added to it.""";
 
     private static final int MOST_RANKS = 4096;
-    private static final Set<String> JVM_OPTIONS_WITH_VALUE = Set.of("-p", "--module-path", "--upgrade-module-path",
-            "--add-modules", "--limit-modules", "--add-opens", "--add-exports", "--add-reads", "--patch-module", "--enable-native-access");
+    private static final Set<String> JVM_OPTIONS_WITH_VALUE = Set.of(
+            "-p",
+            "--module-path",
+            "--upgrade-module-path",
+            "--add-modules",
+            "--limit-modules",
+            "--add-opens",
+            "--add-exports",
+            "--add-reads",
+            "--patch-module",
+            "--enable-native-access");
 
     final Map<String, String> variables = new HashMap<>();
     final List<String> jvmOptions = new ArrayList<>();
@@ -79,7 +89,9 @@ final class Request {
     /** The JVM's own {@code -jar} would drop Weft from the class path. */
     private void useJar(String file) {
         try (JarFile jar = new JarFile(file)) {
-            String main = jar.getManifest() == null ? null : jar.getManifest().getMainAttributes().getValue("Main-Class");
+            String main = jar.getManifest() == null
+                    ? null
+                    : jar.getManifest().getMainAttributes().getValue("Main-Class");
             if (main == null) {
                 throw new IllegalArgumentException(file + " names no Main-Class");
             }
@@ -100,7 +112,8 @@ final class Request {
     private static int count(String text) {
         int count = text.strip().matches("\\d{1,9}") ? Integer.parseInt(text.strip()) : 0;
         if (count < 1 || count > MOST_RANKS) {
-            throw new IllegalArgumentException("the number of ranks is '" + text + "', but must be from 1 to " + MOST_RANKS);
+            throw new IllegalArgumentException(
+                    "the number of ranks is '" + text + "', but must be from 1 to " + MOST_RANKS);
         }
         return count;
     }

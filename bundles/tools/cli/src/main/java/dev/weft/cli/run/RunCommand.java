@@ -1,12 +1,13 @@
 package dev.weft.cli.run;
 
-import java.util.Comparator;
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Stream;
+
 /**
  * Starts a job on this host. The {@code weft} script passes Weft's class path, the command that starts a JVM, {@code --}
  * and then the user's words.
@@ -35,7 +36,8 @@ public final class RunCommand {
         }
     }
 
-    private static int run(Request request, String libraries, List<String> java) throws IOException, InterruptedException {
+    private static int run(Request request, String libraries, List<String> java)
+            throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory("weft-run-");
         Path socket = folder.resolve("pmi");
         Verdict verdict = new Verdict(request.ranks);
@@ -48,7 +50,8 @@ public final class RunCommand {
         ProcessBuilder command = new ProcessBuilder(commandOf(request, libraries, java, folder));
         command.environment().put("WEFT_PMI_SOCKET", socket.toString());
         command.environment().putAll(request.variables);
-        try (PmiServer _ = new PmiServer(socket, request.ranks, verdict); ranks) {
+        try (PmiServer _ = new PmiServer(socket, request.ranks, verdict);
+                ranks) {
             for (int rank = 0; rank < request.ranks; rank++) {
                 command.environment().put("PMI_ID", Integer.toString(rank));
                 ranks.start(command, rank, verdict);
@@ -58,7 +61,8 @@ public final class RunCommand {
         return verdict.status() == 0 ? 0 : fail("the job has failed: " + verdict.reason(), verdict.status());
     }
 
-    private static List<String> commandOf(Request request, String libraries, List<String> java, Path folder) throws IOException {
+    private static List<String> commandOf(Request request, String libraries, List<String> java, Path folder)
+            throws IOException {
         String main = request.program;
         String own = request.classPath;
         if (main.endsWith(".java")) {
@@ -66,13 +70,19 @@ public final class RunCommand {
             main = Source.compile(Path.of(main), libraries + File.pathSeparator + own, request.jvmOptions, classes);
             own = classes + File.pathSeparator + own;
         }
-        return Stream.of(java, request.jvmOptions, List.of("-cp", libraries + File.pathSeparator + own, main), request.arguments)
-                .flatMap(List::stream).toList();
+        return Stream.of(
+                        java,
+                        request.jvmOptions,
+                        List.of("-cp", libraries + File.pathSeparator + own, main),
+                        request.arguments)
+                .flatMap(List::stream)
+                .toList();
     }
 
     private static void delete(Path folder) {
         try (Stream<Path> tree = Files.walk(folder)) {
-            tree.sorted(Comparator.reverseOrder()).forEach(entry -> entry.toFile().delete());
+            tree.sorted(Comparator.reverseOrder())
+                    .forEach(entry -> entry.toFile().delete());
         } catch (IOException e) {
             fail("cannot delete " + folder + ": " + e, 1);
         }

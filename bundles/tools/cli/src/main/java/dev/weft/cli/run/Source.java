@@ -1,24 +1,25 @@
 package dev.weft.cli.run;
 
-import java.util.ArrayList;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
+
 /** Compiles a source file once for all ranks, with the files beside it that it uses. */
 final class Source {
     private static final Pattern PACKAGE = Pattern.compile("^\\s*package\\s+([\\w.]+)\\s*;", Pattern.MULTILINE);
@@ -30,18 +31,32 @@ final class Source {
         if (!Files.isRegularFile(file)) {
             throw new IOException("there is no file " + file);
         }
-        List<String> options = new ArrayList<>(List.of("-proc:none", "-g", "-d", classes.toString(),
-                "-cp", expanded(classPath), "-sourcepath", rootOf(file).toString(), "-Xprefer:source"));
+        List<String> options = new ArrayList<>(List.of(
+                "-proc:none",
+                "-g",
+                "-d",
+                classes.toString(),
+                "-cp",
+                expanded(classPath),
+                "-sourcepath",
+                rootOf(file).toString(),
+                "-Xprefer:source"));
         if (jvmOptions.contains("--enable-preview")) {
-            options.addAll(List.of("--enable-preview", "--source", Integer.toString(Runtime.version().feature())));
+            options.addAll(List.of(
+                    "--enable-preview",
+                    "--source",
+                    Integer.toString(Runtime.version().feature())));
         }
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         DiagnosticCollector<JavaFileObject> findings = new DiagnosticCollector<>();
         try (StandardJavaFileManager files = compiler.getStandardFileManager(findings, null, null)) {
-            JavacTask task = (JavacTask) compiler.getTask(null, files, findings, options, null, files.getJavaFileObjects(file));
+            JavacTask task =
+                    (JavacTask) compiler.getTask(null, files, findings, options, null, files.getJavaFileObjects(file));
             String main = mainOf(task.parse().iterator().next(), file);
             task.generate();
-            List<?> errors = findings.getDiagnostics().stream().filter(each -> each.getKind() == Diagnostic.Kind.ERROR).toList();
+            List<?> errors = findings.getDiagnostics().stream()
+                    .filter(each -> each.getKind() == Diagnostic.Kind.ERROR)
+                    .toList();
             errors.forEach(System.err::println);
             if (!errors.isEmpty()) {
                 throw new IOException(file + " does not compile");
@@ -52,8 +67,10 @@ final class Source {
 
     private static String mainOf(CompilationUnitTree unit, Path file) {
         String named = String.valueOf(file.getFileName()).replaceFirst("\\.java$", "");
-        List<String> types = unit.getTypeDecls().stream().filter(ClassTree.class::isInstance)
-                .map(type -> ((ClassTree) type).getSimpleName().toString()).toList();
+        List<String> types = unit.getTypeDecls().stream()
+                .filter(ClassTree.class::isInstance)
+                .map(type -> ((ClassTree) type).getSimpleName().toString())
+                .toList();
         return (unit.getPackageName() == null ? "" : unit.getPackageName() + ".")
                 + (types.isEmpty() || types.contains(named) ? named : types.getFirst());
     }
@@ -70,7 +87,9 @@ final class Source {
         for (String entry : classPath.split(File.pathSeparator, -1)) {
             if (entry.endsWith("*") && Files.isDirectory(Path.of(entry.substring(0, entry.length() - 1)))) {
                 try (Stream<Path> jars = Files.list(Path.of(entry.substring(0, entry.length() - 1)))) {
-                    jars.map(Path::toString).filter(name -> name.endsWith(".jar")).forEach(entries::add);
+                    jars.map(Path::toString)
+                            .filter(name -> name.endsWith(".jar"))
+                            .forEach(entries::add);
                 }
             } else {
                 entries.add(entry);

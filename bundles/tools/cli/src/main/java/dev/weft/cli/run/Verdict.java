@@ -3,6 +3,7 @@ package dev.weft.cli.run;
 import java.util.BitSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+
 /** Decides from what the ranks do when the job is over, and how it went. The first failure counts. */
 final class Verdict {
     /** After a failure, ranks that have finalized get this long to finish their output. */
@@ -42,7 +43,10 @@ final class Verdict {
     synchronized void exited(int rank, int code) {
         if (code != 0) {
             boolean signalled = code > SIGNAL_BASE && code <= SIGNAL_BASE + LAST_SIGNAL;
-            fail(code, "rank " + rank + " ended with status " + code + (signalled ? " (signal " + (code - SIGNAL_BASE) + ")" : ""));
+            fail(
+                    code,
+                    "rank " + rank + " ended with status " + code
+                            + (signalled ? " (signal " + (code - SIGNAL_BASE) + ")" : ""));
         } else if (!joined.get(rank)) {
             absentee = rank;
             checkAbsentee();
