@@ -44,7 +44,7 @@ final class Op implements Operation {
     long bits;
     long ignore;
     long data;
-    int flags;
+    
 
     /** How many things must still happen before it ends. */
     int pending;

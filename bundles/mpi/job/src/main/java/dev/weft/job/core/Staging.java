@@ -24,9 +24,7 @@ final class Staging {
         this.most = most;
     }
 
-    int made() {
-        return made;
-    }
+    
 
     /** Gives the operation a buffer until it ends. */
     MemorySegment lend(Op op, long size) {

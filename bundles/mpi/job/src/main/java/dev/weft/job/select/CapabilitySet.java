@@ -52,7 +52,7 @@ public record CapabilitySet(
                 ATOMICS,
                 PT2PT_NOPACK);
         features.removeIf(feature -> !feature.isIn(offer));
-        if (!offer.attributes().transmit().shared() && !offer.capabilities().contains(Capability.RMA)) {
+        if (!features.contains(RMA)) {
             features.remove(SHARED_CONTEXTS);
         }
         if (offer.attributes().registrationModes().contains(RegistrationMode.VIRTUAL_ADDRESS)) {

@@ -91,7 +91,7 @@ public final class Selection<T> {
                                 + (set.bits().largestRank() + 1));
             }
             if (tuning.skipIpv6() && offer.attributes().addressFormat() == AddressFormat.IPV6) {
-                reasons.add(offer.provider() + ": is IPv6, which MPIR_CVAR_OFI_SKIP_IPV6 rules out");
+                skip(offer.provider(), "is IPv6, which MPIR_CVAR_OFI_SKIP_IPV6 rules out", situation.localHost() != null);
                 continue;
             }
             String objection =
