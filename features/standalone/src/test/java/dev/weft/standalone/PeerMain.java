@@ -34,7 +34,7 @@ final class PeerMain {
         try (Weft weft = Weft.start();
                 Node node = new Node(weft.registry(), hints.build())) {
             MemorySegment shared = node.domain().allocate(4096).segment();
-            System.out.println(node.endpoint().address());
+            System.out.println(node.endpoint().address().text());
             switch (role) {
                 case "idle" -> {}
                 case "echo" -> echo(node);

@@ -6,6 +6,7 @@ import dev.weft.api.ApiVersion;
 import dev.weft.api.Attributes;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import dev.weft.api.Flags;
 import dev.weft.api.Offer;
 import dev.weft.engine.Engine;
 import dev.weft.engine.EngineAttributes;
@@ -25,6 +26,7 @@ import dev.weft.spi.Scheduler;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,7 @@ final class SimulatedNetwork {
     private final NavigableMap<Long, List<Runnable>> due = new TreeMap<>();
     private final Random random;
     private long steps;
+    private int garbledOneIn;
 
     SimulatedNetwork(long seed) {
         random = new Random(seed);
@@ -61,8 +64,7 @@ final class SimulatedNetwork {
 
             @Override
             public EndpointDriver openEndpoint(EndpointContext context) {
-                return new Engine(
-                        context, sink -> new End(new Address("fi_" + name + "://" + host), sink, context.scheduler()));
+                return new Engine(context, sink -> new End(addressOf(name, host), sink, context.scheduler()));
             }
         });
     }
@@ -74,6 +76,58 @@ final class SimulatedNetwork {
                 () -> ends.values().stream()
                         .filter(end -> end.address.text().startsWith("fi_" + name + ":"))
                         .forEach(End::cut));
+    }
+
+    /** Has one host's end of a network take in nothing, or go on. What it sends still leaves. */
+    void setDeaf(String name, String host, boolean deaf) {
+        end(name, host).deaf = deaf;
+    }
+
+    /** Has it hold what it is to send, or go on. */
+    void setMute(String name, String host, boolean mute) {
+        end(name, host).mute = mute;
+    }
+
+    int unsent(String name, String host) {
+        return end(name, host).unsent.size();
+    }
+
+    int arriving(String name, String host) {
+        return end(name, host).arriving.size();
+    }
+
+    /** Has a frame arrive there. */
+    void inject(String name, String from, String to, long header, long tag, byte[] bytes) {
+        end(name, to).arriving.add(new Frame(addressOf(name, from), Flags.TAGGED | Flags.DATA, tag, header, bytes));
+    }
+
+    /** From now on, changes a few bits in one frame of so many. */
+    void garble(int oneIn) {
+        garbledOneIn = oneIn;
+    }
+
+    private Frame garbled(Frame frame) {
+        if (garbledOneIn == 0 || random.nextInt(garbledOneIn) != 0) {
+            return frame;
+        }
+        byte[] bytes = frame.bytes;
+        int kind = random.nextInt(4);
+        if (kind == 0) {
+            bytes = Arrays.copyOf(bytes, random.nextInt(bytes.length + 50));
+        } else if (kind == 1 && bytes.length > 0) {
+            bytes[random.nextInt(Math.min(bytes.length, 32))] ^= (byte) (1 << random.nextInt(8));
+        }
+        long tag = frame.tag ^ (kind == 2 ? 1L << random.nextInt(64) : 0);
+        long data = frame.data ^ (kind == 3 ? (long) random.nextInt(16) << 32 : 0);
+        return new Frame(frame.from, frame.flags, tag, data, bytes);
+    }
+
+    private End end(String name, String host) {
+        return ends.get(addressOf(name, host));
+    }
+
+    private static Address addressOf(String name, String host) {
+        return new Address("fi_" + name + "://" + host);
     }
 
     private void after(long more, Runnable action) {
@@ -98,7 +152,10 @@ final class SimulatedNetwork {
         private Inbound half;
 
         /** The polls until it hears that its connection has ended, or 0 if that has not. */
-        private int deaf;
+        private int untilLoss;
+
+        private boolean deaf;
+        private boolean mute;
 
         End(Address address, Sink sink, Scheduler scheduler) {
             this.address = address;
@@ -141,18 +198,18 @@ final class SimulatedNetwork {
 
         @Override
         public int progress() {
-            if (deaf > 0) {
-                if (--deaf == 0) {
+            if (untilLoss > 0) {
+                if (--untilLoss == 0) {
                     FabricException cause = new FabricException(ErrorCode.PEER_UNREACHABLE, "it broke");
                     fail(cause);
                     sink.lost(peer, cause);
                 }
                 return 1;
             }
-            boolean sends = !unsent.isEmpty() && (arriving.isEmpty() || random.nextBoolean());
-            if (sends) {
+            boolean hears = !deaf && !arriving.isEmpty();
+            if (!mute && !unsent.isEmpty() && (!hears || random.nextBoolean())) {
                 transmit();
-            } else if (!arriving.isEmpty()) {
+            } else if (hears) {
                 receive(arriving.getFirst());
             } else {
                 return 0;
@@ -174,12 +231,12 @@ final class SimulatedNetwork {
 
         private void cut() {
             arriving.clear();
-            deaf = peer == null ? 0 : 1 + random.nextInt(20);
+            untilLoss = peer == null ? 0 : 1 + random.nextInt(20);
         }
 
         private void transmit() {
             End other = ends.get(peer.address());
-            if (other == null || other.deaf > 0) {
+            if (other == null || other.untilLoss > 0) {
                 cut();
                 return;
             }
@@ -187,7 +244,7 @@ final class SimulatedNetwork {
             byte[] bytes = new byte[(int) message.length()];
             message.read((at, from, offset, length) -> Buffers.copy(from, offset, bytes, at, length), 0, bytes.length);
             tapped.write(bytes, 0, Math.min(bytes.length, 1000));
-            other.arriving.add(new Frame(address, message.flags(), message.tag(), message.data(), bytes));
+            other.arriving.add(garbled(new Frame(address, message.flags(), message.tag(), message.data(), bytes)));
             message.complete();
         }
 

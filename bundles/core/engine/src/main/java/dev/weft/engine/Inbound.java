@@ -8,6 +8,11 @@ public abstract non-sealed class Inbound extends Transfer {
     /** Says that the buffer cannot be written. The rest is dropped, and completing reports the cause. */
     public abstract void spoil(FabricException cause);
 
+    /** Whether the buffer may be taken away between two polls. No peer may then be left to write there by itself. */
+    public boolean isRevocable() {
+        return false;
+    }
+
     /** Copies a message that lies whole in a transport's memory, and completes it. */
     public final void completeFrom(Slab bytes, int offset) {
         write(bytes.segment(), offset, length());

@@ -225,6 +225,11 @@ public final class Target {
         }
 
         @Override
+        public boolean isRevocable() {
+            return true;
+        }
+
+        @Override
         public void spoil(FabricException cause) {
             failure = denied("the region was closed during the write");
         }

@@ -37,6 +37,11 @@ final class Arrivals {
         fetches.restart();
     }
 
+    /** Whether a frame has begun to arrive, and is not whole yet. */
+    boolean isUnderWay() {
+        return requests.isUnderWay() || answers.isUnderWay();
+    }
+
     boolean isOfThisLink(long header) {
         return Wire.follows(Wire.ticket(header), ticket);
     }
@@ -76,6 +81,15 @@ final class Arrivals {
         }
     }
 
+    /** Gives a sign of life. */
+    void answer(Conduit conduit) {
+        if (conduit.equals(source)) {
+            acknowledge(conduit);
+        } else {
+            conduit.signal(Wire.header(Wire.PONG, ticket), 0);
+        }
+    }
+
     void acknowledge(Conduit conduit) {
         long tag = Wire.acknowledgement(requests.acknowledge(), answers.acknowledge(), fetches.confirmed());
         acknowledgementDue &= !conduit.equals(source);
@@ -85,7 +99,7 @@ final class Arrivals {
 
     /** Lets a path that is about to close write to no more buffers. */
     void leave(OpenPath path) {
-        if (source != null && source.path.equals(path)) {
+        if (source == null || source.path.equals(path)) {
             fetches.restart();
         }
     }

@@ -2,6 +2,7 @@ package dev.weft.link;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
 import dev.weft.engine.Peer;
@@ -13,6 +14,12 @@ import org.jspecify.annotations.Nullable;
 final class Conduit extends Agenda.Item {
     /** After a failed send there may be more to read, and the path reports the end when there is not. */
     private static final int FALTERING_TICKS = 3;
+
+    /** A peer that takes in no greetings gets no more. One that dials says hello again. */
+    private static final int MOST_GREETINGS = 8;
+
+    /** More than the pieces and frames that a peer can have under way when it finds that it is no longer admitted. */
+    private static final int MOST_ANNOUNCED = 1024;
 
     private static final byte[] NOTHING = {};
 
@@ -30,8 +37,11 @@ final class Conduit extends Agenda.Item {
     @Nullable
     Dialling dialling;
 
-    /** The operations that cannot end while the path holds a frame of theirs. */
-    int operations;
+    /** The pieces and the frames of lanes that the path holds. Each keeps an operation from ending, or takes room. */
+    int burdens;
+
+    /** The frames of any kind that the path holds, or that are postponed. */
+    int parcels;
 
     /** Something has arrived since the last tick. */
     boolean heard;
@@ -45,6 +55,7 @@ final class Conduit extends Agenda.Item {
     private @Nullable Route route;
     private @Nullable FabricException fault;
     private int faultTicks;
+    private int announced;
     private boolean acknowledgementDue;
     private boolean doomed;
     private boolean closed;
@@ -90,6 +101,14 @@ final class Conduit extends Agenda.Item {
         path.claim(this);
         requests = link.arrivals.requests;
         heard = true;
+    }
+
+    /** The path keeps a record of each frame that it has been told to fetch, and a stranger need never supply one. */
+    void noteAnnouncement() {
+        announced = isAdmitted() ? 0 : announced + 1;
+        if (announced > MOST_ANNOUNCED) {
+            doom(new FabricException(ErrorCode.ACCESS, "it is not admitted"));
+        }
     }
 
     /** Takes it from its link. */
@@ -151,6 +170,7 @@ final class Conduit extends Agenda.Item {
     }
 
     Parcel parcel(Object buffer, int offset, int length, int flags, long tag, long header) {
+        parcels++;
         ArrayDeque<Parcel> spare = station.spareParcels;
         return (spare.isEmpty() ? new Parcel(spare) : spare.pop()).of(this, buffer, offset, length, flags, tag, header);
     }
@@ -163,7 +183,7 @@ final class Conduit extends Agenda.Item {
     }
 
     void sendSoon(long header, long tag, byte[] payload) {
-        if (fault == null) {
+        if (fault == null && (isAdmitted() || parcels < MOST_GREETINGS)) {
             postponed.add(parcel(payload, 0, payload.length, Flags.TAGGED, tag, header));
             attendSoon();
         }
@@ -186,7 +206,7 @@ final class Conduit extends Agenda.Item {
         }
         route();
         if (acknowledgementDue && link != null && isAdmitted()) {
-            link.arrivals.acknowledge(this);
+            link.arrivals.answer(this);
         }
         acknowledgementDue = false;
     }

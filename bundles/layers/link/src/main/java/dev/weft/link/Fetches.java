@@ -188,6 +188,11 @@ final class Fetches {
         }
 
         @Override
+        public boolean isRevocable() {
+            return fetch != null && target().isRevocable();
+        }
+
+        @Override
         public void spoil(FabricException cause) {
             if (fetch != null) {
                 target().spoil(cause);

@@ -1,7 +1,6 @@
 package dev.weft.link;
 
 import dev.weft.engine.Slab;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -18,7 +17,7 @@ final class FrameRing {
     private static final int HEAD = 16;
 
     private static final int LEAST = 1 << 10;
-    private static final int SPARE_PART = 4;
+
     private static final Slab NONE = new Slab(MemorySegment.NULL);
     private static final int IDLE_TICKS = 100;
 
@@ -53,7 +52,7 @@ final class FrameRing {
     /** Whether a frame can be appended without growing. */
     boolean fits(int length) {
         int size = size(length);
-        return tail + size - head <= capacity && size <= capacity / SPARE_PART;
+        return tail + size - head <= capacity;
     }
 
     /** Where in {@link #slab} the payload of the next frame goes, or {@link #FULL}. */
@@ -61,8 +60,8 @@ final class FrameRing {
         if (tail + size(length) - head > WINDOW) {
             return FULL;
         }
-        while (!fits(length)) {
-            grow();
+        if (!fits(length)) {
+            grow(Math.max(LEAST, Integer.highestOneBit((int) (tail + size(length) - head) - 1) << 1));
         }
         return payloadAt(tail);
     }
@@ -120,9 +119,8 @@ final class FrameRing {
     }
 
     /** The old memory stays as it is for as long as a path still reads from it. */
-    private void grow() {
-        int larger = Math.max(LEAST, 2 * capacity);
-        Slab next = new Slab(Arena.ofAuto().allocate(larger + larger / SPARE_PART, Long.BYTES));
+    private void grow(int larger) {
+        Slab next = Stages.allocate(larger + Math.min(larger, size(Wire.LONGEST_FRAME)));
         for (long at = head; at < tail; at += size(lengthAt(at))) {
             next.write((int) at & (larger - 1), slab.segment(), offsetOf(at), size(lengthAt(at)));
         }

@@ -115,6 +115,10 @@ final class Inflow {
         holding = true;
     }
 
+    boolean isUnderWay() {
+        return !arriving.isEmpty();
+    }
+
     boolean isHolding() {
         return holding;
     }
@@ -195,6 +199,12 @@ final class Inflow {
         @Override
         public long contiguous() {
             return remaining();
+        }
+
+        /** The ring moves when it grows. */
+        @Override
+        public boolean isRevocable() {
+            return true;
         }
 
         @Override

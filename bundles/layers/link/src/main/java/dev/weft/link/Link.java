@@ -41,7 +41,8 @@ final class Link extends Agenda.Item implements Route {
     private boolean repeatDue;
     private boolean pathsDue = true;
     private @Nullable FabricException closure;
-    private boolean lossDue;
+    /** Where the peer has said goodbye. */
+    private @Nullable Conduit farewell;
 
     Link(Station station, Peer peer, long patience) {
         super(station.agenda);
@@ -72,7 +73,12 @@ final class Link extends Agenda.Item implements Route {
 
     @Override
     public void send(Outbound operation) {
-        requester.send(operation);
+        try {
+            requester.send(operation);
+        } catch (FabricException noMemory) {
+            requests.setBarred(true);
+            attendSoon(); // the operation waits, and progress meets the same lack
+        }
     }
 
     @Override
@@ -157,6 +163,7 @@ final class Link extends Agenda.Item implements Route {
                 }
             }
             case Wire.PING -> conduit.acknowledgeSoon();
+            case Wire.PONG -> {}
             case Wire.STRANGER -> {
                 if (Wire.follows(ticket, Wire.ticket(header))) {
                     conduit.doom(new FabricException(ErrorCode.IO, "the peer has dropped it"));
@@ -164,8 +171,8 @@ final class Link extends Agenda.Item implements Route {
             }
             case Wire.GOODBYE -> {
                 if (arrivals.isOfThisLink(header)) {
-                    station.links.noteClosed(peer);
-                    end(new FabricException(ErrorCode.PEER_UNREACHABLE, "the peer " + peer + " has closed"));
+                    farewell = conduit;
+                    attendSoon();
                 }
             }
             default -> throw Wire.violation("it sends a frame of the kind " + Wire.kind(header));
@@ -199,9 +206,20 @@ final class Link extends Agenda.Item implements Route {
     void attend() {
         resume();
         if (closure != null) {
-            reportLoss(closure);
-            return;
+            settle(closure);
+        } else if (farewell == null) {
+            try {
+                transmit();
+            } catch (FabricException noMemory) {
+                endFor(noMemory);
+            }
+        } else if (!farewell.isAdmitted() || !arrivals.isUnderWay()) { // a frame that the path fetches is overtaken
+            station.links.noteClosed(peer);
+            end(new FabricException(ErrorCode.PEER_UNREACHABLE, "the peer " + peer + " has closed"));
         }
+    }
+
+    private void transmit() {
         steering.steer();
         if (repeatDue) {
             restart(steering.current());
@@ -234,16 +252,16 @@ final class Link extends Agenda.Item implements Route {
         String reason = "ended the link with " + peer + ": " + violation.getMessage();
         LinkProvider.LOG.log(Level.WARNING, reason);
         arrivals.requests.discard();
+        arrivals.answers.discard();
         end(new FabricException(violation.code(), reason));
     }
 
     /** Fails what is outstanding. The messages that are held back can still be received. */
     void end(FabricException cause) {
         if (closure == null) {
-            close(cause);
-            lossDue = true;
-            resume();
-            reportLoss(cause);
+            cutOff(cause);
+            station.links.unsettled.add(this);
+            settle(cause);
         }
     }
 
@@ -258,10 +276,8 @@ final class Link extends Agenda.Item implements Route {
     }
 
     void close(FabricException cause) {
-        closure = cause;
-        station.links.remove(this);
-        steering.close(cause);
-        arrivals.restart(0);
+        cutOff(cause);
+        station.links.unsettled.remove(this);
         arrivals.answers.discard();
         requests.close(cause);
         answers.close(cause);
@@ -270,13 +286,23 @@ final class Link extends Agenda.Item implements Route {
         fetches.close(cause);
     }
 
-    /** Not before the receives have had what is parked. */
-    private void reportLoss(FabricException cause) {
+    private void cutOff(FabricException cause) {
+        closure = cause;
+        farewell = null;
+        station.links.remove(this);
+        steering.close(cause);
+        arrivals.restart(0);
+        restart(null);
+    }
+
+    /** Fails the operations, but not before they have had the answers and messages that are parked. */
+    private void settle(FabricException cause) {
         if (station.isVisited()) {
             station.links.noteHolding(this);
-        } else if (lossDue) {
-            lossDue = false;
-            requester.close(cause);
+        } else if (station.links.unsettled.remove(this)) {
+            resume();
+            close(cause);
+            resume();
             station.sink.lost(peer, cause);
         }
     }

@@ -54,13 +54,13 @@ final class LinkTransport implements Transport, Activity {
 
     @Override
     public void disconnect(Peer peer, FabricException cause) {
-        Link link = station.links.find(peer);
-        if (link != null) {
+        for (Link link : station.links.unclosedWith(peer)) {
             link.sayGoodbye();
             flush();
             link.arrivals.requests.discard();
             link.close(cause);
         }
+        agenda.serve(); // only when its paths have disconnected is the peer out of the program's buffers
     }
 
     @Override
@@ -87,6 +87,7 @@ final class LinkTransport implements Transport, Activity {
     @Override
     public void tick() {
         paths.tick();
+        station.stages.tick();
         station.links.all().forEach(Link::tick);
     }
 
@@ -118,7 +119,7 @@ final class LinkTransport implements Transport, Activity {
     public void close(FabricException cause) {
         station.context.scheduler().detach(this);
         try {
-            for (Link link : station.links.all()) {
+            for (Link link : station.links.allUnclosed()) {
                 link.sayGoodbye();
                 link.close(cause);
             }

@@ -3,8 +3,11 @@ package dev.weft.link;
 import dev.weft.engine.Peer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An endpoint's links, by peer. */
@@ -16,6 +19,9 @@ final class Links {
 
     /** Those with messages that the sink has refused. They may have ended. */
     private final ArrayList<Link> holding = new ArrayList<>();
+
+    /** Those that have ended on a visiting thread, and so have yet to end their operations. */
+    final Set<Link> unsettled = new LinkedHashSet<>();
 
     private final Station station;
     private final long patience;
@@ -38,6 +44,16 @@ final class Links {
 
     List<Link> all() {
         return List.copyOf(byPeer.values());
+    }
+
+    /** The same, after those that have yet to end their operations. */
+    List<Link> allUnclosed() {
+        return Stream.concat(unsettled.stream(), byPeer.values().stream()).toList();
+    }
+
+    List<Link> unclosedWith(Peer peer) {
+        return Stream.concat(unsettled.stream().filter(link -> link.peer.equals(peer)), Stream.ofNullable(find(peer)))
+                .toList();
     }
 
     void remove(Link link) {

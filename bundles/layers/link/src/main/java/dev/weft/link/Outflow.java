@@ -186,11 +186,8 @@ final class Outflow {
 
     private void count(Conduit way, @Nullable Outbound operation, int change) {
         parcels += change;
-        if (operation == null) {
-            parcelsWithoutOperation += change;
-        } else {
-            way.operations += change;
-        }
+        way.burdens += change;
+        parcelsWithoutOperation += operation == null ? change : 0;
     }
 
     private void releaseStranded() {

@@ -67,8 +67,9 @@ final class Parcel extends Outbound {
     }
 
     private void end(boolean left) {
+        requireNonNull(conduit).parcels--;
         if (lane != null) {
-            lane.ended(requireNonNull(conduit), end, operation, left);
+            lane.ended(conduit, end, operation, left);
         }
         conduit = null;
         buffer = NOTHING;

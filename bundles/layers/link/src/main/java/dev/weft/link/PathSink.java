@@ -62,6 +62,7 @@ final class PathSink implements Sink {
 
     @Override
     public boolean announce(Peer source, int flags, long tag, long header, long length, Announcement announcement) {
+        path.conduitTo(source).noteAnnouncement();
         announcement.fetch(begin(source, flags, tag, header, length));
         return true;
     }

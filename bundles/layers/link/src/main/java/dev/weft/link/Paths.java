@@ -212,7 +212,7 @@ final class Paths {
                 if (open.stream().noneMatch(path -> new Slot(path.offer()).equals(new Slot(wanted.offer())))) {
                     all.add(open(wanted));
                 }
-            } catch (RuntimeException | LinkageError e) {
+            } catch (RuntimeException | LinkageError | OutOfMemoryError e) { // or the paths before it would stay open
                 failures.add(new FabricException(
                         e instanceof FabricException known ? known.code() : ErrorCode.IO,
                         "cannot open the path " + wanted.offer().provider() + ": " + e.getMessage(),

@@ -118,6 +118,9 @@ final class Shipments {
 
     void pump() {
         for (Shipment shipment; conduit != null && hasRoomForPiece() && (shipment = queue.next()) != null; ) {
+            if (shipment.ofRegion && !stages.hasRoom(onRoom)) {
+                break;
+            }
             Conduit way = conduit;
             long start = shipment.started;
             int length = shipment.nextLength();
@@ -204,7 +207,7 @@ final class Shipments {
             this.way = way;
             this.start = start;
             shipment.holds++;
-            way.operations++;
+            way.burdens++;
             start(Flags.DATA, 0, header, length);
             return this;
         }
@@ -255,7 +258,7 @@ final class Shipments {
                 staged--;
                 onRoom.run();
             }
-            requireNonNull(way).operations--;
+            requireNonNull(way).burdens--;
             requireNonNull(shipment).release(cause);
             shipment = null;
             way = null;

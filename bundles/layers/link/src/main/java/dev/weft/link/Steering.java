@@ -123,6 +123,7 @@ final class Steering {
                 .filter(Objects::nonNull)
                 .toList()
                 .forEach(conduit -> conduit.doom(cause));
+        candidates = List.of(); // a message that is held keeps its link, which must not keep the providers
     }
 
     private void rank(List<Candidate> all) {

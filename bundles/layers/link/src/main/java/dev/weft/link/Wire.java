@@ -53,7 +53,7 @@ final class Wire {
     /** With the peer's ticket. The tag says how much was taken in: see {@link #acknowledgement}. */
     static final int ACK = 10;
 
-    /** Asks for an acknowledgement on the same path. */
+    /** Asks for an acknowledgement, or a {@link #PONG}, on the same path. */
     static final int PING = 11;
 
     /** With the peer's ticket: it is not admitted on this path. */
@@ -61,6 +61,9 @@ final class Wire {
 
     /** The sender has closed. */
     static final int GOODBYE = 13;
+
+    /** Answers a ping on another path than the frames take. An acknowledgement there could come too late to be read right. */
+    static final int PONG = 14;
 
     // The greetings of Dialling and Answering. Their tag names the attempt. The first and the last are in every
     // version.
@@ -137,7 +140,7 @@ final class Wire {
     }
 
     static boolean isSignal(int kind) {
-        return kind >= ACK && kind <= GOODBYE;
+        return kind >= ACK && kind <= PONG;
     }
 
     static boolean isGreeting(int kind) {

@@ -61,7 +61,7 @@ final class Puller implements AutoCloseable {
         }
         ownPart = 0;
         failed = false;
-        if (nativeTarget != null && total >= LEAST_SHARED) {
+        if (nativeTarget != null && total >= LEAST_SHARED && !target.isRevocable()) {
             share(senderId, nativeTarget, target);
         }
         return resume(target);
