@@ -21,6 +21,8 @@
     <module>providers/shm</module>
     <module>providers/tcp</module>
     <module>providers/udp</module>
+    <module>providers/libfabric</module>
+    <module>providers/ucx</module>
     <module>layers/rxm</module>
     <module>layers/rxd</module>
     <module>hooks/noop</module>

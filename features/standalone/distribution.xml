@@ -39,6 +39,8 @@
         <include>dev.weft:weft-shm</include>
         <include>dev.weft:weft-tcp</include>
         <include>dev.weft:weft-udp</include>
+        <include>dev.weft:weft-libfabric</include>
+        <include>dev.weft:weft-ucx</include>
         <include>dev.weft:weft-rxm</include>
         <include>dev.weft:weft-rxd</include>
         <include>dev.weft:weft-noop</include>

@@ -72,6 +72,8 @@ class DependencyRulesTest {
             Map.entry("shm", PROVIDER),
             Map.entry("tcp", PROVIDER),
             Map.entry("udp", PROVIDER),
+            Map.entry("libfabric", PROVIDER),
+            Map.entry("ucx", PROVIDER),
             Map.entry("rxm", PROVIDER),
             Map.entry("rxd", PROVIDER),
             Map.entry("noop", HOOK),

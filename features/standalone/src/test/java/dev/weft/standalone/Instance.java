@@ -47,7 +47,8 @@ final class Instance implements AutoCloseable {
     /** With no hooks, and no providers but shm and tcp, less these, so that a test need not change when the distribution grows. */
     static Instance basic(String... without) {
         return new Instance(Stream.concat(
-                        Stream.of("udp", "rxm", "rxd", "noop", "perf", "profile", "trace", "debug"), Stream.of(without))
+                        Stream.of("udp", "libfabric", "ucx", "rxm", "rxd", "noop", "perf", "profile", "trace", "debug"),
+                        Stream.of(without))
                 .toArray(String[]::new));
     }
 
