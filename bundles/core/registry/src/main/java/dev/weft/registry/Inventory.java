@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.Address;
 import dev.weft.api.Explanation;
+import dev.weft.api.Explanation.Refusal;
 import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.ParameterInfo;
 import dev.weft.api.ProviderInfo;
+import dev.weft.api.Scope;
 import dev.weft.engine.domain.DomainParameters;
 import dev.weft.engine.domain.Supply;
 import dev.weft.registry.catalog.Catalog;
@@ -28,6 +30,7 @@ import dev.weft.spi.Settings;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -46,9 +49,11 @@ final class Inventory implements Supply {
     private final Map<Long, Registration> registrations = new ConcurrentHashMap<>();
     private final Configuration configuration;
     private final Watchdog watchdog;
+    private final Bridges bridges;
     private final AtomicBoolean checked = new AtomicBoolean();
 
-    Inventory(Configuration configuration, Watchdog watchdog) {
+    Inventory(Configuration configuration, Watchdog watchdog, Bridges bridges) {
+        this.bridges = bridges;
         this.configuration = configuration;
         this.watchdog = watchdog;
     }
@@ -96,8 +101,10 @@ final class Inventory implements Supply {
     }
 
     Explanation explain(Hints hints) {
-        Catalog catalog = catalog();
         ProviderFilter filter = configuration.filter();
+        List<Refusal> unloaded =
+                bridges.prepare(hints, this::catalog, hints.scope() == Scope.UNFILTERED ? ProviderFilter.NONE : filter);
+        Catalog catalog = catalog();
         Explanation found = watchdog.run(
                 List.of(hints.source(), hints.destination()),
                 configuration.patience(),
@@ -105,8 +112,13 @@ final class Inventory implements Supply {
         if (!found.offers().isEmpty() && !checked.getAndSet(true)) {
             configuration.reportMistakes(catalog, parameters());
         }
-        found.refusals().forEach(refusal -> LOG.log(Level.DEBUG, "not offered: {0}", refusal));
-        return found;
+        // Why a bridge could not be loaded says more than that it is not.
+        List<Refusal> refusals = new ArrayList<>(found.refusals());
+        refusals.removeIf(
+                each -> unloaded.stream().anyMatch(bridge -> bridge.provider().equals(each.provider())));
+        refusals.addAll(0, unloaded);
+        refusals.forEach(refusal -> LOG.log(Level.DEBUG, "not offered: {0}", refusal));
+        return new Explanation(found.offers(), refusals);
     }
 
     /** A stack is opened by its top name, and each layer is given the stack beneath it. */

@@ -41,7 +41,8 @@ public final class RegistryComponent implements PluginTracker.Listener {
 
     private final Configuration configuration = new Configuration();
     private final Watchdog watchdog = new Watchdog();
-    private final Inventory inventory = new Inventory(configuration, watchdog);
+    private final Bridges bridges = new Bridges(configuration, watchdog, this);
+    private final Inventory inventory = new Inventory(configuration, watchdog, bridges);
     private final Fabrics fabrics = new Fabrics(inventory);
     private final Departures departures = new Departures(fabrics, configuration::drainTime, inventory::isRegistered);
     private final Set<ClientRegistry> clients = ConcurrentHashMap.newKeySet();
@@ -96,11 +97,13 @@ public final class RegistryComponent implements PluginTracker.Listener {
     public void came(Registration plugin) {
         inventory.add(plugin);
         departures.came(plugin);
+        bridges.came(plugin);
         changed();
     }
 
     @Override
     public void went(Registration plugin, Bundle bundle) {
+        bridges.went(plugin, bundle);
         inventory.remove(plugin);
         watchdog.release(plugin.id());
         if (context.getBundle(Constants.SYSTEM_BUNDLE_LOCATION).getState() != Bundle.STOPPING) {

@@ -17,6 +17,16 @@ public interface Provider extends Plugin, EndpointSource {
      */
     List<Offer> offers(Hints hints, Settings settings);
 
+    /** The same for a layer to lie on, where that can have less than a program. */
+    default List<Offer> offersToLayers(Hints hints, Settings settings) {
+        return offers(hints, settings);
+    }
+
+    /** Whether it is asked only when the hints, or {@code FI_PROVIDER}, name it. */
+    default boolean answersOnlyByName(Settings settings) {
+        return false;
+    }
+
     /** Whether layers lie on this provider by themselves, rather than only in a stack that hints name whole. */
     default boolean welcomesLayers() {
         return true;

@@ -29,6 +29,15 @@ public record ProviderFilter(NameFilter list, String cited) {
         return list.passesIf(listed -> startsWith(stack, listed));
     }
 
+    public boolean excludes(String name) {
+        return list.negated() && !list.passes(name);
+    }
+
+    /** The providers that the list asks for. */
+    public List<String> wanted() {
+        return list.negated() ? List.of() : mentioned();
+    }
+
     /** Every provider that the list mentions. */
     public List<String> mentioned() {
         return list.names().stream()

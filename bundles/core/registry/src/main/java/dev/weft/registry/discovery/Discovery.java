@@ -57,6 +57,18 @@ public final class Discovery {
         return new Discovery(catalog, applied, settings, calls).explain(hints);
     }
 
+    /** The core providers that hints ask for by name or, if they name none, that the filter does. */
+    public static List<String> coresNamed(Hints hints, ProviderFilter filter) {
+        List<String> named = cores(Request.parse(hints.provider(), false).stack());
+        return named.isEmpty() ? cores(filter.wanted()) : named;
+    }
+
+    private static List<String> cores(List<String> names) {
+        return names.stream()
+                .filter(name -> Registration.kindOf(name) == ProviderKind.CORE)
+                .toList();
+    }
+
     private Explanation explain(Hints hints) {
         Request request = Request.parse(hints.provider(), hints.scope() == Scope.CORE);
         List<Refusal> refusals = new ArrayList<>(unknownNames(request));
@@ -65,7 +77,7 @@ public final class Discovery {
             boolean inScope = provider.kind() != ProviderKind.HOOK
                     && (provider.kind() == ProviderKind.OFFLOAD) == (hints.scope() == Scope.OFFLOAD);
             if (inScope) {
-                offers.addAll(ask(provider, request, hints, refusals));
+                offers.addAll(ask(provider, request, hints, false, refusals));
             } else if (request.stack().contains(provider.name())) {
                 refusals.add(new Refusal(
                         provider.name(),
@@ -86,8 +98,7 @@ public final class Discovery {
 
     /** To exclude a provider that Weft knows of but lacks is no mistake. */
     private List<Refusal> unknownNames(Request request) {
-        Stream<String> wanted = Stream.concat(
-                request.stack().stream(), filter.list().negated() ? Stream.empty() : filter.mentioned().stream());
+        Stream<String> wanted = Stream.concat(request.stack().stream(), filter.wanted().stream());
         Stream<String> unwanted = Stream.concat(request.excluded().stream(), filter.mentioned().stream());
         return Stream.concat(wanted, unwanted.filter(name -> !PreferredOrder.knows(name)))
                 .distinct()
@@ -96,7 +107,8 @@ public final class Discovery {
                 .toList();
     }
 
-    private List<Offer> ask(Registration provider, Request request, Hints hints, List<Refusal> refusals) {
+    private List<Offer> ask(
+            Registration provider, Request request, Hints hints, boolean forLayer, List<Refusal> refusals) {
         String hidden = catalog.hiddenBecause(provider, filter);
         if (hidden != null) {
             boolean chosen =
@@ -112,14 +124,22 @@ public final class Discovery {
             ApiVersion api = agreeOnBasics(provider, hints);
             List<Offer> possible = provider.plugin() instanceof Layer layer
                     ? overCores(provider, layer, request.beneath(provider.name()), hints, api)
-                    : call(
-                            provider,
-                            () -> List.copyOf(((Provider) requireNonNull(provider.plugin())).offers(hints, settings)));
+                    : call(provider, () -> offersOf(provider, request, hints, forLayer));
             return Sifting.sift(provider, possible, hints, api, refusals::add);
         } catch (FabricException e) {
             refusals.add(new Refusal(provider.name(), e.getMessage()));
             return List.of();
         }
+    }
+
+    private List<Offer> offersOf(Registration registration, Request request, Hints hints, boolean forLayer) {
+        Provider provider = (Provider) requireNonNull(registration.plugin());
+        if (provider.answersOnlyByName(settings)
+                && !request.stack().contains(registration.name())
+                && !filter.wanted().contains(registration.name())) {
+            throw declined("answers only when it is named");
+        }
+        return List.copyOf(forLayer ? provider.offersToLayers(hints, settings) : provider.offers(hints, settings));
     }
 
     /** Returns the version of the API whose rules apply. */
@@ -148,7 +168,7 @@ public final class Discovery {
         List<Offer> cores = new ArrayList<>();
         for (Registration core : catalog.all()) {
             if (core.kind() != ProviderKind.HOOK && request.concerns(core)) {
-                cores.addAll(ask(core, request, beneath, refusals));
+                cores.addAll(ask(core, request, beneath, true, refusals));
             }
         }
         if (cores.isEmpty()) {
