@@ -22,6 +22,9 @@ public interface EndpointDriver extends PostingDriver {
         throw new UnsupportedOperationException("this endpoint has no multicast");
     }
 
+    /** Says that a number is in the address vector: for each that is there at first, and for each insert. */
+    default void meet(long peer) {}
+
     /**
      * Says that a number is about to leave the address vector.
      *

@@ -3,6 +3,8 @@ package dev.weft.spi;
 import dev.weft.api.Address;
 import dev.weft.api.Capability;
 import dev.weft.api.Offer;
+import dev.weft.api.RegionOptions;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,15 @@ public interface EndpointSource {
 
     /** The folder in whose files a domain must allocate memory so that peers can map it, or null if they do not. */
     default @Nullable Path sharedDirectory(Settings settings) {
+        return null;
+    }
+
+    /**
+     * For a provider whose library serves peers' accesses: registers a region there. Null leaves it to the engine.
+     *
+     * @param scheduler that of the domain
+     */
+    default @Nullable Enrolment enrol(Offer offer, Scheduler scheduler, MemorySegment memory, RegionOptions options) {
         return null;
     }
 

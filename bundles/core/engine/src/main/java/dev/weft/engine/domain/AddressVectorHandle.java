@@ -7,6 +7,7 @@ import dev.weft.api.AddressVector;
 import dev.weft.api.Limit;
 import dev.weft.engine.files.SharedList;
 import dev.weft.spi.AddressTable;
+import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.Settings;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -49,7 +50,9 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
             if (readOnly) {
                 throw new IllegalStateException("only the maker of a shared address vector inserts into it");
             }
-            return numbers.computeIfAbsent(canonical, this::place);
+            int number = numbers.computeIfAbsent(canonical, this::place);
+            domain.usersOf(this).forEach(endpoint -> endpoint.driver().meet(number));
+            return number;
         });
     }
 
@@ -78,6 +81,11 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
             domain.release(this, "address vector");
             stopSharing();
         });
+    }
+
+    /** Called inside the gate. */
+    void introduceTo(EndpointDriver driver) {
+        numbers.values().forEach(driver::meet);
     }
 
     /** Called inside the gate. */

@@ -181,6 +181,7 @@ final class DomainHandle implements Domain {
         gate.visit(() -> {
             closure = cause.getMessage();
             endpoints.forEach(endpoint -> endpoint.cutLoose(cause));
+            regions.closeAll();
             resources(AddressVectorHandle.class).forEach(AddressVectorHandle::stopSharing);
             scheduler.sleepers().wake();
         });

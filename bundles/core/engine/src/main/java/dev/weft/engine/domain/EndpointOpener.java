@@ -135,6 +135,7 @@ final class EndpointOpener {
             BiFunction<EndpointSource, EndpointContext, EndpointDriver> opener) {
         Attachments attachments = new Attachments(domain, options);
         EndpointDriver driver = opener.apply(binding.source(), attachments.context(attachments.addressVector()));
+        attachments.addressVector().introduceTo(driver);
         return enlist(
                 new EndpointHandle(domain, binding, driver, attachments, null),
                 attachments.addressVector(),

@@ -6,12 +6,13 @@ import dev.weft.api.MemoryRegion;
 import dev.weft.api.Offer;
 import dev.weft.api.RegionOptions;
 import dev.weft.api.RegistrationMode;
+import dev.weft.spi.Enrolment;
 import dev.weft.spi.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.OptionalLong;
 
 /** The region that a program holds. */
-record RegionHandle(Gate gate, Region region, MemorySegment segment) implements MemoryRegion {
+record RegionHandle(Gate gate, Region region, long key, long address, MemorySegment segment) implements MemoryRegion {
     static MemoryRegion open(DomainHandle domain, MemorySegment memory, RegionOptions options) {
         Offer offer = domain.offer();
         if ((options.rights() & Flags.REMOTE_READ) != 0) {
@@ -29,21 +30,16 @@ record RegionHandle(Gate gate, Region region, MemorySegment segment) implements 
         OptionalLong key = basic ? OptionalLong.empty() : options.key();
         return domain.gate().call(() -> {
             domain.checkUsable();
-            return new RegionHandle(
-                    domain.gate(),
-                    domain.regions().add(memory, 0, memory.byteSize(), address, options.rights(), key),
-                    memory);
+            Enrolment enrolment = domain.source().enrol(offer, domain.scheduler(), memory, options);
+            // An enrolled region is in the table only to be closed with its memory or its domain.
+            Region region = domain.regions()
+                    .add(memory, 0, memory.byteSize(), address, enrolment == null ? options.rights() : 0, key);
+            if (enrolment == null) {
+                return new RegionHandle(domain.gate(), region, region.key(), address, memory);
+            }
+            region.onClose(enrolment::close);
+            return new RegionHandle(domain.gate(), region, enrolment.key(), enrolment.address(), memory);
         });
-    }
-
-    @Override
-    public long key() {
-        return region.key();
-    }
-
-    @Override
-    public long address() {
-        return region.address();
     }
 
     @Override

@@ -58,6 +58,10 @@ final class RegionTable implements Regions {
                 .forEach(Region::close);
     }
 
+    void closeAll() {
+        entries().forEach(Region::close);
+    }
+
     private List<Entry> entries() {
         return Stream.of(slots).filter(Objects::nonNull).toList();
     }
