@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param controlProgress who moves connections and other control operations along
  * @param addressVectorType null in an offer if either will do
  * @param domainCapabilities if empty, those of {@code capabilities} that concern a domain
+ * @param withdrawn the promises that an offer does not keep; hints ignore it
  */
 public record Attributes(
         Set<Capability> capabilities,
@@ -30,9 +31,11 @@ public record Attributes(
         Set<Mode> domainModes,
         ContextAttributes transmit,
         ContextAttributes receive,
-        Limits limits) {
+        Limits limits,
+        Set<Guarantee> withdrawn) {
 
     public Attributes {
+        withdrawn = EnumSets.copyOf(withdrawn);
         capabilities = EnumSets.copyOf(capabilities);
         modes = EnumSets.copyOf(modes);
         registrationModes = EnumSets.copyOf(registrationModes);
@@ -62,7 +65,8 @@ public record Attributes(
                 .domainModes(domainModes)
                 .transmit(transmit)
                 .receive(receive)
-                .limits(limits);
+                .limits(limits)
+                .withdrawn(withdrawn);
     }
 
     /** Sets the components of {@link Attributes} one by one. */
@@ -83,6 +87,7 @@ public record Attributes(
         private ContextAttributes transmit = ContextAttributes.NONE;
         private ContextAttributes receive = ContextAttributes.NONE;
         private Limits limits = Limits.NONE;
+        private Set<Guarantee> withdrawn = Set.of();
 
         private Builder() {}
 
@@ -170,6 +175,11 @@ public record Attributes(
             return limits(limits.with(limit, value));
         }
 
+        public Builder withdrawn(Collection<Guarantee> withdrawn) {
+            this.withdrawn = EnumSets.copyOf(withdrawn);
+            return this;
+        }
+
         public Attributes build() {
             return new Attributes(
                     capabilities,
@@ -187,7 +197,8 @@ public record Attributes(
                     domainModes,
                     transmit,
                     receive,
-                    limits);
+                    limits,
+                    withdrawn);
         }
     }
 }

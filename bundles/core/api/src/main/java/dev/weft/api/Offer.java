@@ -72,6 +72,10 @@ public record Offer(
         return attributes.capabilities();
     }
 
+    public boolean keeps(Guarantee guarantee) {
+        return !attributes.withdrawn().contains(guarantee);
+    }
+
     public Threading threading() {
         return requireNonNull(attributes.threading());
     }

@@ -1,6 +1,7 @@
 package dev.weft.cli.info;
 
 import dev.weft.api.Explanation;
+import dev.weft.api.Guarantee;
 import dev.weft.api.Offer;
 import dev.weft.api.ParameterInfo;
 import dev.weft.api.ProviderInfo;
@@ -10,6 +11,11 @@ import java.util.Locale;
 record Entry(String text, Fields json) {
     static Entry of(Offer offer, boolean whole, boolean why) {
         Fields fields = whole ? OfferFields.whole(offer) : OfferFields.brief(offer);
+        if ((whole || why) && !offer.attributes().withdrawn().isEmpty()) {
+            fields.with(
+                    "withdrawn",
+                    offer.attributes().withdrawn().stream().map(Guarantee::name).toList());
+        }
         if (why && !offer.remark().isEmpty()) {
             fields.with("why", offer.remark());
         }

@@ -1,0 +1,33 @@
+package dev.weft.api;
+
+/**
+ * A promise of this API that C libfabric has no capability for. Weft's own providers keep them all. A provider on a C
+ * library lists those that it cannot keep in {@link Attributes#withdrawn}.
+ */
+public enum Guarantee {
+    /** {@link Flags#PEEK}, {@link Flags#CLAIM} and {@link Flags#DISCARD} work. Without it they are refused. */
+    PEEKS,
+    /** {@code cancel} ends a receive that waits. Without it the receive stays, and the call returns false. */
+    CANCELLING,
+    /** Messages with no receive are held up to {@link Limit#UNEXPECTED_BYTES}, and a large one waits at its sender. */
+    BOUNDED_HOLDING,
+    /** A message with no receive counts as delivered, and holds up nothing that was sent after it. */
+    PASSING,
+    /** What waits for a peer that has gone fails, receives that name it too. Without it, only new sends do. */
+    NOTICE_OF_LOSS,
+    /** A truncated receive says how long its message was. Without it, only that it was longer than the buffer. */
+    LENGTH_OF_CUT_MESSAGES,
+    /** A send or write whose arena closes under it fails. Without it, it may go on from a copy made before. */
+    FAILING_WITH_THE_BUFFER,
+    /** A reject with no data gives {@link ErrorCode#REJECTED}. Without it, {@link ErrorCode#PEER_UNREACHABLE}. */
+    EMPTY_REJECTS,
+    /**
+     * Any memory can be a region, and its arena can close under it. Without it, memory that is on the heap, confined or
+     * mapped from a file is refused, and a region keeps its arena open.
+     */
+    ANY_MEMORY_AS_REGION,
+    /** A program can pick a region's key. Without it that is refused. */
+    PICKED_KEYS,
+    /** A program chooses between offsets and addresses. Without it, count from {@link MemoryRegion#address}. */
+    CHOICE_OF_ADDRESSING
+}
