@@ -71,7 +71,8 @@ final class AddressVectorScenarios extends Scenarios {
         long peer = sender.peer(receiver);
         second.inject(new byte[1], 0, 1, peer);
         receiver.receiveUntagged(1, 0);
-        assertThat(lab.next(receiver).unknownSource()).isEqualTo(second.address());
+        assertThat(lab.next(receiver).succeeded().unknownSource())
+                .isEqualTo(has(Capability.UNKNOWN_SOURCE) ? second.address() : null);
         sender.peers().remove(peer);
         assertThatThrownBy(() -> second.inject(new byte[1], 0, 1, peer)).hasMessageContaining("no peer");
     }

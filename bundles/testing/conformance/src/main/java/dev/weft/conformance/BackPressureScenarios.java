@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weft.api.CompletionQueue;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
@@ -23,6 +24,7 @@ abstract class BackPressureScenarios extends Scenarios {
 
     @Test
     void floodIsSlowedWhileAnotherPeerWorksAndAllDrainsLater() {
+        relyOn(Guarantee.BOUNDED_HOLDING);
         Node slow = lab.node(hints -> hints.unexpectedBytes(BOUND));
         int accepted = flood(slow);
         assertThat((long) accepted * SIZE).as("bytes accepted").isLessThan(64 << 20);
@@ -56,23 +58,25 @@ abstract class BackPressureScenarios extends Scenarios {
 
     @Test
     void hundredsOfLargeMessagesCanWaitAtOnce() {
+        int count = receivesUpTo(600);
         MemorySegment memory = Arena.ofAuto().allocate(2 * 300_000);
-        for (int i = 0; i < 600; i++) {
+        for (int i = 0; i < count; i++) {
             assertThat(sender.endpoint().sendTagged(memory, 0, 300_000, sender.peer(receiver), 1, i))
                     .isTrue();
         }
         lab.settle();
-        for (int i = 0; i < 600; i++) {
+        for (int i = 0; i < count; i++) {
             receiver.endpoint().receiveTagged(memory, 300_000, 300_000, ANY, 1, 0, i);
         }
 
-        assertThat(lab.next(receiver, 600)).allSatisfy(Done::succeeded);
-        assertThat(lab.next(sender, 600)).allSatisfy(Done::succeeded);
+        assertThat(lab.next(receiver, count)).allSatisfy(Done::succeeded);
+        assertThat(lab.next(sender, count)).allSatisfy(Done::succeeded);
     }
 
     @ParameterizedTest
     @ValueSource(longs = {0, 4 << 20})
     void receivingInSendOrderNeverDeadlocks(long bound) {
+        relyOn(Guarantee.BOUNDED_HOLDING);
         Node slow = lab.node(hints -> hints.unexpectedBytes(bound));
         int[] sizes = IntStream.range(0, 900)
                 .map(i -> i < 300 || i == 600 ? 300_000 : 64 << 10)
@@ -93,6 +97,7 @@ abstract class BackPressureScenarios extends Scenarios {
 
     @Test
     void smallMessagesPassALargeOneThatWaits() {
+        relyOn(Guarantee.PASSING);
         sender.send(new byte[8 * LARGE], receiver, 1, 0);
         for (int i = 0; i < 500; i++) {
             sender.send(new byte[SIZE], receiver, 2, 0);
@@ -105,6 +110,7 @@ abstract class BackPressureScenarios extends Scenarios {
 
     @Test
     void largeMessageReachesAPeerThatIsHeldBack() {
+        relyOn(Guarantee.BOUNDED_HOLDING);
         Node slow = lab.node(hints -> hints.unexpectedBytes(BOUND));
         flood(slow);
         sender.done().clear();
@@ -145,6 +151,7 @@ abstract class BackPressureScenarios extends Scenarios {
 
     @Test
     void peerThatClosesBehindItsFloodLosesNothingThatCompleted() {
+        relyOn(Guarantee.BOUNDED_HOLDING);
         Node slow = lab.node(hints -> hints.unexpectedBytes(BOUND));
         long from = slow.peer(sender);
         flood(slow);

@@ -1,5 +1,7 @@
 package dev.weft.conformance;
 
+import dev.weft.api.Guarantee;
+import dev.weft.api.Offer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -9,6 +11,15 @@ enum Backing {
     /** Peers on this host may map it, and reach it by themselves from the second access on. */
     DOMAIN,
     HEAP;
+
+    /** The heap, for an offer that takes it as a region. */
+    static Backing heapIfPossible(Offer offer) {
+        return HEAP.suits(offer) ? HEAP : NATIVE;
+    }
+
+    boolean suits(Offer offer) {
+        return this != HEAP || offer.keeps(Guarantee.ANY_MEMORY_AS_REGION);
+    }
 
     /** Zeroed, and aligned for any atomic. */
     MemorySegment allocate(Node owner, int size) {

@@ -20,7 +20,7 @@ final class BatchScenarios extends OneSidedScenarios {
     @Scenario(except = EndpointType.DATAGRAM)
     void batchOfMixedSizesArrivesInOrderHoweverLongItIs() {
         Random random = new Random(2);
-        for (int count : new int[] {2, 16, 600}) {
+        for (int count : new int[] {2, 16, receivesUpTo(600)}) {
             List<byte[]> messages = IntStream.range(0, count)
                     .mapToObj(i -> lab.bytes(random.nextInt(i % 50 == 9 ? 400_000 : i % 2 == 0 ? 40 : 4000)))
                     .toList();
@@ -90,9 +90,10 @@ final class BatchScenarios extends OneSidedScenarios {
     private Node warmListener() throws InterruptedException {
         Node listener = lab.automaticNode();
         lab.link(sender, listener);
+        listener.receiveUntagged(8, 0);
         sender.sendUntagged(new byte[8], listener, Flags.TRANSMIT_COMPLETE, 0);
         lab.next(sender).succeeded();
-        assertReceives(listener, 1);
+        listener.await().succeeded();
         return listener;
     }
 

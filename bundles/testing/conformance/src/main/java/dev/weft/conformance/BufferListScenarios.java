@@ -64,11 +64,19 @@ final class BufferListScenarios extends OneSidedScenarios {
         MemoryRegion region = region(backing, LARGE);
         for (int size : new int[] {5, 1000, 20_000, LARGE}) {
             byte[] bytes = lab.bytes(size);
-            sender.endpoint().write(cut(sender, bytes, 4), sender.peer(receiver), 0, region.key(), 0, Flags.NONE, 0);
+            sender.endpoint()
+                    .write(
+                            cut(sender, bytes, 4),
+                            sender.peer(receiver),
+                            region.address(),
+                            region.key(),
+                            0,
+                            Flags.NONE,
+                            0);
             lab.next(sender).succeeded();
             assertSame(region.segment().asSlice(0, size), bytes);
             BufferList copy = cut(sender, new byte[size], 3);
-            sender.endpoint().read(copy, sender.peer(receiver), 0, region.key(), Flags.NONE, 0);
+            sender.endpoint().read(copy, sender.peer(receiver), region.address(), region.key(), Flags.NONE, 0);
             lab.next(sender).succeeded();
             assertSame(joined(copy), bytes);
         }

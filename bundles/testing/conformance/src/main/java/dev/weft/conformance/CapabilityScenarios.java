@@ -9,6 +9,7 @@ import dev.weft.api.Capability;
 import dev.weft.api.CompletionQueue;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.net.URI;
@@ -57,7 +58,8 @@ final class CapabilityScenarios extends Scenarios {
             sender.sendUntagged(message, receiver, Flags.NONE, 2);
             Done cut = lab.next(receiver);
             assertThat(cut.code()).isEqualTo(ErrorCode.TRUNCATED);
-            assertThat(cut.messageLength()).isEqualTo(size);
+            assertThat(cut.messageLength())
+                    .isBetween(offer().keeps(Guarantee.LENGTH_OF_CUT_MESSAGES) ? size : size / 3 + 1L, (long) size);
             assertSame(MemorySegment.ofArray(buffer), Arrays.copyOf(message, size / 3));
             lab.next(sender).succeeded();
             assertDelivers(sender, receiver, 8);
@@ -114,6 +116,19 @@ final class CapabilityScenarios extends Scenarios {
         assertThat(lab.next(receiver))
                 .extracting(Done::peer, Done::unknownSource)
                 .containsExactly(number, null);
+    }
+
+    @Scenario(needs = Capability.SOURCE)
+    void completionNamesASenderThatWasInsertedBeforeOrAfterTheEndpointOpened() {
+        long early = receiver.peer(sender);
+        receiver.reopen(UnaryOperator.identity());
+        Node late = lab.node();
+        for (Node from : List.of(sender, late)) {
+            long number = from.equals(late) ? receiver.peer(late) : early;
+            receiver.receiveUntagged(1, 0);
+            from.sendUntagged(new byte[1], receiver, Flags.NONE, 0);
+            assertThat(lab.next(receiver).succeeded().peer()).isEqualTo(number);
+        }
     }
 
     @Scenario(needs = Capability.DIRECTED_RECEIVE)

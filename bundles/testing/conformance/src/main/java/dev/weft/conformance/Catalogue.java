@@ -54,9 +54,18 @@ final class Catalogue {
 
     private boolean suits(Scenario scenario) {
         return offer.capabilities().containsAll(List.of(scenario.needs()))
+                && Stream.of(scenario.without()).noneMatch(offer::keeps)
+                && hasTargetFor(scenario)
                 && Collections.disjoint(offer.capabilities(), List.of(scenario.lacks()))
                 && !List.of(scenario.except()).contains(offer.endpointType())
                 && (shares || !scenario.sharing());
+    }
+
+    /** Both sides are of one offer, so an access needs that to serve it, unless the scenario is about that lack. */
+    private boolean hasTargetFor(Scenario scenario) {
+        return Collections.disjoint(List.of(scenario.needs()), List.of(Capability.RMA, Capability.ATOMIC))
+                || offer.capabilities().contains(Capability.REMOTE_WRITE)
+                || List.of(scenario.lacks()).contains(Capability.REMOTE_WRITE);
     }
 
     private Stream<DynamicTest> tests(Method method) {
@@ -65,6 +74,7 @@ final class Catalogue {
         }
         return Stream.of(method.getParameterTypes()[0].getEnumConstants())
                 .filter(each -> !(each instanceof MessageOrder order) || isPromised(order))
+                .filter(each -> !(each instanceof Backing backing) || backing.suits(offer))
                 .map(each -> DynamicTest.dynamicTest(method.getName() + " " + each, () -> run(method, each)));
     }
 

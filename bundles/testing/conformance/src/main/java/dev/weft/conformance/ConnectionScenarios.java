@@ -12,6 +12,7 @@ import dev.weft.api.ErrorCode;
 import dev.weft.api.Event;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import dev.weft.api.Limit;
 import dev.weft.api.PassiveEndpoint;
 import java.lang.foreign.MemorySegment;
@@ -104,7 +105,8 @@ final class ConnectionScenarios extends Scenarios {
                 lab.nextEvent(listener, Event.Requested.class).request();
         passive.close();
 
-        assertThat(lab.nextEvent(late, Event.Ended.class).cause().code()).isEqualTo(ErrorCode.REJECTED);
+        assertThat(lab.nextEvent(late, Event.Ended.class).cause().code())
+                .isEqualTo(offer().keeps(Guarantee.EMPTY_REJECTS) ? ErrorCode.REJECTED : ErrorCode.PEER_UNREACHABLE);
         assertThatThrownBy(() -> listener.accept(unanswered, NOTHING)).isInstanceOf(IllegalStateException.class);
         assertDelivers(caller, listener, 8);
 
@@ -127,6 +129,7 @@ final class ConnectionScenarios extends Scenarios {
 
     @Scenario
     void shutdownCancelsHereAndReachesThePeerBehindWhatHasLeft() {
+        relyOn(Guarantee.PASSING);
         List<byte[]> messages =
                 Stream.generate(() -> lab.bytes(1000)).limit(100).toList();
         sender.receiveUntagged(1, -1);

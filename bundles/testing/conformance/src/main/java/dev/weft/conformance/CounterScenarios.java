@@ -8,6 +8,7 @@ import dev.weft.api.Counted;
 import dev.weft.api.Counter;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import dev.weft.api.MemoryRegion;
 import java.time.Duration;
 import java.util.List;
@@ -64,6 +65,7 @@ final class CounterScenarios extends OneSidedScenarios {
                     .extracting(Done::context, Done::flags)
                     .containsExactly((long) Flags.COMPLETION, Flags.RECEIVE);
         }
+        relyOn(Guarantee.CANCELLING);
         receiver.receiveUntagged(1, 5);
         receiver.endpoint().cancel(5);
         assertThat(lab.next(receiver).code()).isEqualTo(ErrorCode.CANCELLED);

@@ -8,6 +8,7 @@ import dev.weft.api.Capability;
 import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import dev.weft.api.Limit;
 import dev.weft.api.Subscription;
 import java.util.Arrays;
@@ -58,6 +59,7 @@ final class DatagramScenarios extends Scenarios {
 
     @Scenario
     void whatPassesTheBoundOnUnexpectedBytesIsDropped() {
+        relyOn(Guarantee.BOUNDED_HOLDING);
         Node small = lab.node(hints -> hints.unexpectedBytes(10_000));
         for (int i = 0; i < 50; i++) {
             sender.sendUntagged(new byte[1000], small, Flags.NONE, 0);

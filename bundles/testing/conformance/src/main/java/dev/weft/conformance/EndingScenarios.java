@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.api.ErrorCode;
+import dev.weft.api.Guarantee;
 import dev.weft.api.Progress;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -19,6 +20,7 @@ abstract class EndingScenarios extends Scenarios {
 
     @Test
     void closeCancelsEachOutstandingOperationOnce() {
+        relyOn(Guarantee.BOUNDED_HOLDING);
         sender.send(new byte[LARGE], receiver, 1, 1);
         sender.receive(1, 2, 2);
         lab.settle();
@@ -48,7 +50,7 @@ abstract class EndingScenarios extends Scenarios {
     @Test
     void messagesInjectedJustBeforeCloseArrive() throws InterruptedException {
         Node listener = lab.automaticNode();
-        long from = listener.peer(sender);
+        long from = source(listener, sender);
         for (int i = 0; i < 500; i++) {
             assertThat(sender.endpoint().injectTagged(new byte[1000], 0, 1000, sender.peer(listener), i))
                     .isTrue();
@@ -63,6 +65,7 @@ abstract class EndingScenarios extends Scenarios {
 
     @Test
     void operationsOnAClosedPeerFailAndOthersCarryOn() {
+        relyOn(Guarantee.NOTICE_OF_LOSS);
         Node other = lab.node();
         sender.send(new byte[LARGE], receiver, 1, 1);
         sender.receive(1, sender.peer(receiver), 1, 0, 2);
@@ -79,6 +82,7 @@ abstract class EndingScenarios extends Scenarios {
 
     @Test
     void peerLearnsOfACloseAlthoughTheDomainNeverPollsAgain() {
+        relyOn(Guarantee.NOTICE_OF_LOSS);
         Node silent = lab.unpolledNode(hints -> hints.progress(Progress.MANUAL));
         sender.receive(1, sender.peer(silent), 1, 0, 1);
         lab.settle();
@@ -107,6 +111,7 @@ abstract class EndingScenarios extends Scenarios {
 
     @Test
     void largeMessageThatWasLostFailsItsReceiveRatherThanLetTheNextTakeItsPlace() {
+        relyOn(Guarantee.BOUNDED_HOLDING);
         sender.send(new byte[LARGE], receiver, 1, 1);
         sender.send(new byte[1], receiver, 1, 2);
         lab.settle();

@@ -6,6 +6,7 @@ import dev.weft.api.Capability;
 import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import dev.weft.api.MemoryRegion;
 import dev.weft.api.RegionOptions;
 import java.lang.foreign.MemorySegment;
@@ -36,6 +37,7 @@ final class FenceScenarios extends OneSidedScenarios {
 
     @Scenario(except = {EndpointType.CONNECTED, EndpointType.DATAGRAM})
     void fenceHoldsBackWhatFollowsButOnlyToItsPeer() {
+        relyOn(Guarantee.BOUNDED_HOLDING);
         sender.send(new byte[8 * LARGE], receiver, 1, 1);
         byte[] scratch = {5};
         sender.sendUntagged(scratch, receiver, Flags.FENCE | Flags.INJECT, 2);
@@ -77,8 +79,8 @@ final class FenceScenarios extends OneSidedScenarios {
     void fencedWriteFollowsAMessageThatHasLeft() {
         Node stalled = stalledPeer();
         MemoryRegion region = stalled.domain().register(Backing.DOMAIN.allocate(stalled, 8), RegionOptions.READ_WRITE);
-        IntConsumer write = flags ->
-                sender.endpoint().write(new byte[] {1}, 0, 1, sender.peer(stalled), 0, region.key(), 0, flags, 0);
+        IntConsumer write = flags -> sender.endpoint()
+                .write(new byte[] {1}, 0, 1, sender.peer(stalled), region.address(), region.key(), 0, flags, 0);
         for (int warmUp = 0; warmUp < 3; warmUp++) {
             write.accept(Flags.NONE);
             pollWith(stalled, () -> sender.done().poll() != null);

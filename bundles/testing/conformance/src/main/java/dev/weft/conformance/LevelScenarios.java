@@ -7,6 +7,7 @@ import dev.weft.api.ContextAttributes;
 import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import dev.weft.api.MemoryRegion;
 import dev.weft.api.OperationFlag;
 import dev.weft.api.Progress;
@@ -40,6 +41,7 @@ final class LevelScenarios extends OneSidedScenarios {
 
     @Scenario(except = EndpointType.DATAGRAM)
     void messageThatIsHeldForAReceiveCountsAsDelivered() {
+        relyOn(Guarantee.PASSING);
         sender.sendUntagged(new byte[] {7}, receiver, Flags.DELIVERY_COMPLETE, 1);
         lab.next(sender).succeeded();
         assertThat(receiver.receiveUntagged(1, 0)).containsExactly(7);
@@ -56,6 +58,7 @@ final class LevelScenarios extends OneSidedScenarios {
 
     @Scenario(except = EndpointType.DATAGRAM)
     void levelInTheHintsHoldsForEverySendThatNamesNone() {
+        relyOn(Guarantee.PASSING);
         ContextAttributes delivering =
                 ContextAttributes.NONE.withOperationFlags(Set.of(OperationFlag.DELIVERY_COMPLETE));
         Node careful = lab.node(hints -> hints.attributes(each -> each.transmit(delivering)));
@@ -103,18 +106,18 @@ final class LevelScenarios extends OneSidedScenarios {
     @Scenario(needs = Capability.RMA)
     void writeWaitsForThePeerUnlessItAsksForLess() {
         Node stalled = stalledPeer();
-        MemorySegment memory = Backing.HEAP.allocate(stalled, 16);
+        MemorySegment memory = Backing.heapIfPossible(offer()).allocate(stalled, 16);
         MemoryRegion region = stalled.domain().register(memory, RegionOptions.WRITE_ONLY);
         byte[] bytes = lab.bytes(16);
         byte[] scratch = bytes.clone();
         long peer = sender.peer(stalled);
-        sender.endpoint().write(scratch, 0, 8, peer, 0, region.key(), 0, Flags.NONE, 1);
+        sender.endpoint().write(scratch, 0, 8, peer, region.address(), region.key(), 0, Flags.NONE, 1);
         lab.glance();
         assertThat(sender.done()).isEmpty();
         pollWith(stalled, () -> !sender.done().isEmpty());
         sender.done().remove().succeeded();
 
-        sender.endpoint().write(scratch, 8, 8, peer, 8, region.key(), 0, Flags.INJECT_COMPLETE, 2);
+        sender.endpoint().write(scratch, 8, 8, peer, region.address() + 8, region.key(), 0, Flags.INJECT_COMPLETE, 2);
         pollWith(stalled, () -> !sender.done().isEmpty());
         Arrays.fill(scratch, (byte) 0);
         pollWith(stalled, () -> memory.mismatch(MemorySegment.ofArray(bytes)) == -1);

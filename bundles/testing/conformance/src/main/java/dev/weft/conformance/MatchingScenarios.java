@@ -2,7 +2,9 @@ package dev.weft.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.api.Capability;
 import dev.weft.api.ErrorCode;
+import dev.weft.api.Guarantee;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,7 +19,7 @@ abstract class MatchingScenarios extends Scenarios {
 
     @Test
     void messageGoesToTheOldestReceiveOfAnyShape() {
-        long from = receiver.peer(sender);
+        long from = source(receiver, sender);
         receiver.receive(1, ANY, 0x20, 0x0F, 0);
         receiver.receive(1, from, 0x15, 0, 1);
         receiver.receive(1, ANY, 0x10, 0x0F, 2);
@@ -34,11 +36,11 @@ abstract class MatchingScenarios extends Scenarios {
         lab.next(sender, 4);
         lab.settle();
         receiver.receive(1, ANY, 0x12, 0, 0);
+        assertThat(lab.next(receiver).tag()).isEqualTo(0x12);
         receiver.receive(1, ANY, 0x01, 0xF0, 0);
         receiver.receive(1, ANY, 0, -1, 0);
         receiver.receive(1, ANY, 0, -1, 0);
-
-        assertThat(lab.next(receiver, 4)).extracting(Done::tag).containsExactly(0x12L, 0x11L, 0x21L, 0x11L);
+        assertThat(lab.next(receiver, 3)).extracting(Done::tag).containsExactly(0x11L, 0x21L, 0x11L);
     }
 
     @Test
@@ -54,6 +56,7 @@ abstract class MatchingScenarios extends Scenarios {
 
     @Test
     void directedReceiveTakesOnlyItsSourceEvenIfThatWroteAsAStranger() {
+        relyOn(Capability.DIRECTED_RECEIVE);
         Node other = lab.node();
         other.send(new byte[] {1}, receiver, 1, 0);
         lab.settle();
@@ -81,6 +84,7 @@ abstract class MatchingScenarios extends Scenarios {
 
     @Test
     void cancelEndsOnlyTheWaitingReceiveWithThatContext() {
+        relyOn(Guarantee.CANCELLING);
         byte[] cancelled = receiver.receive(1, 1, 10);
         byte[] kept = receiver.receive(1, 1, 11);
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.api.DomainMemory;
 import dev.weft.api.ErrorCode;
+import dev.weft.api.Guarantee;
 import dev.weft.api.Progress;
 import dev.weft.api.Threading;
 import java.io.IOException;
@@ -101,6 +102,7 @@ abstract class MemoryScenarios extends Scenarios {
 
     @Test
     void closedSendBufferIsNeverDeliveredAsGood() {
+        relyOn(Guarantee.FAILING_WITH_THE_BUFFER);
         Arena arena = Arena.ofShared();
         sender.endpoint().sendTagged(arena.allocate(LARGE), 0, LARGE, sender.peer(receiver), 1, 1);
         lab.settle();

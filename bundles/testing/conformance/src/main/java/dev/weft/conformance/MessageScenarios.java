@@ -3,12 +3,16 @@ package dev.weft.conformance;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
+import dev.weft.api.Capability;
 import dev.weft.api.Endpoint;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
+import dev.weft.api.Limit;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -72,6 +76,9 @@ abstract class MessageScenarios extends Scenarios {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void everySizeArrivesWhole(boolean expected) {
+        if (!expected) {
+            relyOn(Guarantee.PASSING);
+        }
         int[] sizes = IntStream.concat(
                         IntStream.rangeClosed(0, 130),
                         IntStream.rangeClosed(8, 23)
@@ -96,6 +103,7 @@ abstract class MessageScenarios extends Scenarios {
 
     @Test
     void messageBeyondTwoGibibytesArrivesWhole() {
+        assumeTrue(sender.limits().get(Limit.MESSAGE_SIZE) > Integer.MAX_VALUE, "the offer has no such messages");
         MemorySegment out = Huge.OUT;
         MemorySegment in = Huge.IN;
         long size = out.byteSize();
@@ -138,7 +146,9 @@ abstract class MessageScenarios extends Scenarios {
 
         Done cut = lab.next(receiver);
         assertThat(cut.code()).isEqualTo(ErrorCode.TRUNCATED);
-        assertThat(List.of(cut.length(), cut.messageLength())).containsExactly((long) room, (long) size);
+        assertThat(cut.length()).isEqualTo(room);
+        assertThat(cut.messageLength())
+                .isBetween(offer().keeps(Guarantee.LENGTH_OF_CUT_MESSAGES) ? size : room + 1L, (long) size);
         assertThat(buffer.asSlice(0, room).mismatch(message.asSlice(0, room))).isEqualTo(-1);
         assertThat(buffer.asSlice(room).mismatch(MemorySegment.ofArray(new byte[size - room])))
                 .isEqualTo(-1);
@@ -152,6 +162,7 @@ abstract class MessageScenarios extends Scenarios {
 
     @Test
     void strangerIsNamedSoThatItCanBeAnswered() {
+        relyOn(Capability.UNKNOWN_SOURCE);
         receiver.receive(1, 1, 1);
         sender.send(new byte[1], receiver, 1, 1);
 
@@ -165,7 +176,7 @@ abstract class MessageScenarios extends Scenarios {
     void endpointSendsToItself(int size) {
         byte[] message = lab.bytes(size);
         sender.send(message, sender, 1, 1);
-        byte[] buffer = sender.receive(size, sender.peer(sender), 1, 0, 2);
+        byte[] buffer = sender.receive(size, source(sender, sender), 1, 0, 2);
 
         assertThat(lab.next(sender, 2)).allSatisfy(Done::succeeded);
         assertThat(buffer).isEqualTo(message);
@@ -193,7 +204,7 @@ abstract class MessageScenarios extends Scenarios {
         for (int round = 0; round < 2; round++) {
             senders.forEach(each -> each.send(new byte[LARGE], receiver, 1, 1));
             IntStream.range(0, 3).forEach(_ -> lab.settle());
-            senders.forEach(each -> receiver.receive(LARGE, receiver.peer(each), 1, 0, 1));
+            senders.forEach(each -> receiver.receive(LARGE, source(receiver, each), 1, 0, 1));
 
             assertThat(lab.next(receiver, senders.size())).allSatisfy(Done::succeeded);
             IntStream.range(0, 3).forEach(_ -> lab.settle());

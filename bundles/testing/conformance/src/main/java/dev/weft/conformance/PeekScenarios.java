@@ -8,6 +8,7 @@ import dev.weft.api.Capability;
 import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
@@ -23,6 +24,7 @@ final class PeekScenarios extends Scenarios {
 
     @Scenario
     void peekDescribesTheOldestMatchAndLeavesIt() {
+        relyOn(Guarantee.PEEKS);
         long from = receiver.peer(sender);
         for (int size : SIZES) {
             assertThat(probe(5, Flags.PEEK, 1).code()).isEqualTo(ErrorCode.NO_MESSAGE);
@@ -41,6 +43,7 @@ final class PeekScenarios extends Scenarios {
 
     @Scenario
     void messageBeyondTheBoundOnUnexpectedBytesIsFoundToo() {
+        relyOn(Guarantee.PEEKS);
         int size = (int) receiver.limits().unexpectedBytes() + 1;
         sender.send(new byte[size], receiver, 5, 0);
         assertThat(find(5, Flags.PEEK, 1).messageLength()).isEqualTo(size);
@@ -51,6 +54,7 @@ final class PeekScenarios extends Scenarios {
 
     @Scenario
     void claimedMessageIsOnlyForItsContext() {
+        relyOn(Guarantee.PEEKS);
         for (int size : SIZES) {
             byte[] message = lab.bytes(size);
             sender.send(message, receiver, 5, 0);
@@ -71,6 +75,7 @@ final class PeekScenarios extends Scenarios {
 
     @Scenario
     void discardedMessageIsGoneAndItsSendCompletes() {
+        relyOn(Guarantee.PEEKS);
         for (int size : SIZES) {
             IntStream.range(0, 2).forEach(_ -> sender.send(new byte[size], receiver, 5, 0));
             sender.send(new byte[3], receiver, 5, 0);
@@ -87,6 +92,8 @@ final class PeekScenarios extends Scenarios {
 
     @Scenario(except = EndpointType.CONNECTED)
     void claimOfALargeMessageWhoseSenderHasGoneFails() {
+        relyOn(Guarantee.PEEKS);
+        relyOn(Guarantee.BOUNDED_HOLDING);
         sender.send(new byte[8 * LARGE], receiver, 5, 0);
         find(5, Flags.PEEK | Flags.CLAIM, 1);
         lab.close(sender);
@@ -97,9 +104,12 @@ final class PeekScenarios extends Scenarios {
 
     @Scenario
     void senselessFlagsAreRefused() {
+        relyOn(Guarantee.PEEKS);
         for (int flags :
                 new int[] {Flags.DISCARD, Flags.PEEK | Flags.CLAIM | Flags.DISCARD, Flags.PEEK | Flags.MULTI_RECEIVE}) {
-            assertThatThrownBy(() -> probe(1, flags, 0)).isInstanceOf(IllegalArgumentException.class);
+            boolean offered = (flags & Flags.MULTI_RECEIVE) == 0 || has(Capability.MULTI_RECEIVE);
+            assertThatThrownBy(() -> probe(1, flags, 0))
+                    .isInstanceOf(offered ? IllegalArgumentException.class : UnsupportedOperationException.class);
         }
     }
 

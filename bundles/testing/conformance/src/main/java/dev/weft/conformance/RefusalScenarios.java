@@ -1,6 +1,7 @@
 package dev.weft.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.api.AtomicOperation;
 import dev.weft.api.AtomicType;
@@ -9,9 +10,13 @@ import dev.weft.api.ContextAttributes;
 import dev.weft.api.Counted;
 import dev.weft.api.Counter;
 import dev.weft.api.EndpointType;
+import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
+import dev.weft.api.MemoryRegion;
 import dev.weft.api.MessageOrder;
 import dev.weft.api.RegionOptions;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Set;
@@ -75,6 +80,49 @@ final class RefusalScenarios extends Scenarios {
     @Scenario(lacks = Capability.ATOMIC)
     void atomics() {
         assertNoAtomics(sender);
+    }
+
+    @Scenario(
+            needs = {Capability.RMA, Capability.READ, Capability.WRITE},
+            lacks = {Capability.REMOTE_READ, Capability.REMOTE_WRITE})
+    void servingAccessesWhereTheyCanOnlyBeStarted() {
+        assertUnsupported(() -> receiver.domain().register(WORD, RegionOptions.READ_ONLY));
+        assertUnsupported(() -> receiver.domain().register(WORD, RegionOptions.WRITE_ONLY));
+        sender.endpoint().read(WORD, 0, 8, sender.peer(receiver), 0, 1, 0);
+        assertThat(lab.next(sender).code()).isIn(ErrorCode.ACCESS, ErrorCode.PEER_UNREACHABLE);
+    }
+
+    @Scenario(needs = Capability.TAGGED, without = Guarantee.PEEKS)
+    void peeks() {
+        assertUnsupported(() -> sender.endpoint().receive(BYTE, 0, 0, ANY, 1, 0, Flags.TAGGED | Flags.PEEK, 0));
+    }
+
+    @Scenario(without = Guarantee.CANCELLING)
+    void cancels() {
+        receiver.receiveUntagged(1, 5);
+        assertThat(receiver.endpoint().cancel(5)).isFalse();
+        sender.sendUntagged(BYTE, receiver, Flags.NONE, 0);
+        assertThat(lab.next(receiver).succeeded().context()).isEqualTo(5);
+    }
+
+    @Scenario(needs = Capability.RMA, without = Guarantee.PICKED_KEYS)
+    void pickedKeys() {
+        assertUnsupported(() ->
+                sender.domain().register(Backing.NATIVE.allocate(sender, 8), RegionOptions.READ_WRITE.withKey(1)));
+    }
+
+    @Scenario(needs = Capability.RMA, without = Guarantee.ANY_MEMORY_AS_REGION)
+    void regionsOfMemoryThatCouldMoveOrGo() {
+        try (Arena confined = Arena.ofConfined();
+                Arena shared = Arena.ofShared()) {
+            for (MemorySegment memory : List.of(WORD, confined.allocate(8))) {
+                assertThatThrownBy(() -> sender.domain().register(memory, RegionOptions.READ_WRITE))
+                        .isInstanceOf(IllegalArgumentException.class);
+            }
+            MemoryRegion region = sender.domain().register(shared.allocate(8), RegionOptions.READ_WRITE);
+            assertThatThrownBy(shared::close).isInstanceOf(IllegalStateException.class);
+            region.close();
+        }
     }
 
     @Scenario(lacks = Capability.TAGGED)

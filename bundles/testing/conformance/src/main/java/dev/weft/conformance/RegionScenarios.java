@@ -9,6 +9,7 @@ import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import dev.weft.api.MemoryRegion;
 import dev.weft.api.RegionOptions;
 import dev.weft.api.RegistrationMode;
@@ -32,6 +33,7 @@ final class RegionScenarios extends OneSidedScenarios {
 
     @Scenario
     void peersGiveOffsetsUnlessTheRegionAsksForAddresses(Backing backing) {
+        relyOn(Guarantee.CHOICE_OF_ADDRESSING);
         MemoryRegion byOffset = region(backing, 64);
         MemoryRegion byAddress = receiver.domain()
                 .register(byOffset.segment().asSlice(16), RegionOptions.READ_WRITE.withVirtualAddressing());
@@ -48,6 +50,7 @@ final class RegionScenarios extends OneSidedScenarios {
 
     @Scenario
     void basicRegistrationMeansAddressesAndTheProvidersKeys() {
+        relyOn(Guarantee.CHOICE_OF_ADDRESSING);
         Node basic =
                 lab.node(hints -> hints.attributes(each -> each.registrationModes(Set.of(RegistrationMode.BASIC))));
         lab.link(sender, basic);
@@ -62,8 +65,9 @@ final class RegionScenarios extends OneSidedScenarios {
 
     @Scenario
     void randomKeysDifferInEveryBitAndEachFindsItsRegion() {
-        List<MemoryRegion> regions = new ArrayList<>(
-                Stream.generate(() -> region(Backing.HEAP, 8)).limit(200).toList());
+        List<MemoryRegion> regions = new ArrayList<>(Stream.generate(() -> region(Backing.heapIfPossible(offer()), 8))
+                .limit(200)
+                .toList());
         assertThat(regions.stream().mapToLong(MemoryRegion::key).reduce(0, (all, key) -> all | key))
                 .isEqualTo(-1);
         assertThat(regions.stream().mapToLong(MemoryRegion::key).reduce(-1, (all, key) -> all & key))
@@ -76,6 +80,7 @@ final class RegionScenarios extends OneSidedScenarios {
 
     @Scenario
     void pickedKeyIsTakenUntilItsRegionClosesAndThenMeansTheNext(Backing backing) {
+        relyOn(Guarantee.PICKED_KEYS);
         receiver.peer(sender);
         for (long key : new long[] {0, 0, -1}) {
             RegionOptions options = RegionOptions.READ_WRITE.withKey(key);
@@ -94,6 +99,7 @@ final class RegionScenarios extends OneSidedScenarios {
 
     @Scenario(except = EndpointType.CONNECTED)
     void pickedKeyServesOnlyPeersInTheAddressVector(Backing backing) {
+        relyOn(Guarantee.PICKED_KEYS);
         MemoryRegion region = region(backing, 8, RegionOptions.READ_WRITE.withKey(1));
         postWrite(lab.bytes(8), region, 0, Flags.NONE, 0);
         assertDenied();
@@ -172,6 +178,7 @@ final class RegionScenarios extends OneSidedScenarios {
 
     @Scenario
     void regionWhoseArenaWasClosedFailsAccessesAndNothingElse() {
+        relyOn(Guarantee.ANY_MEMORY_AS_REGION);
         Arena arena = Arena.ofShared();
         MemoryRegion region = receiver.domain().register(arena.allocate(LARGE), RegionOptions.READ_WRITE);
         warmUp(region);
@@ -190,17 +197,21 @@ final class RegionScenarios extends OneSidedScenarios {
         MemoryRegion region = receiver.domain()
                 .register(Arena.ofAuto().allocateFrom(ValueLayout.JAVA_BYTE, bytes), RegionOptions.READ_ONLY);
         long key = region.key();
+        long address = region.address();
         region = null;
         System.gc();
         byte[] copy = new byte[LARGE];
-        sender.endpoint().read(copy, 0, LARGE, sender.peer(receiver), 0, key, 0, 0);
+        sender.endpoint().read(copy, 0, LARGE, sender.peer(receiver), address, key, 0, 0);
         lab.next(sender).succeeded();
         assertSame(MemorySegment.ofArray(copy), bytes);
     }
 
     @Scenario
     void readOnlyMemoryTakesOnlyTheRightToRead() {
-        MemorySegment memory = MemorySegment.ofArray(new byte[] {1, 2, 3}).asReadOnly();
+        MemorySegment memory = Backing.heapIfPossible(offer())
+                .allocate(receiver, 3)
+                .copyFrom(MemorySegment.ofArray(new byte[] {1, 2, 3}))
+                .asReadOnly();
         assertThatThrownBy(() -> receiver.domain().register(memory, RegionOptions.READ_WRITE))
                 .hasMessageContaining("read-only");
         assertThat(read(2, receiver.domain().register(memory, RegionOptions.READ_ONLY), 1))

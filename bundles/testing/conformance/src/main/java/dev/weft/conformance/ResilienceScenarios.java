@@ -7,6 +7,7 @@ import dev.weft.api.Capability;
 import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import dev.weft.api.MemoryRegion;
 import dev.weft.api.Place;
 import dev.weft.api.RegionOptions;
@@ -51,12 +52,14 @@ final class ResilienceScenarios extends OneSidedScenarios {
     @Scenario(needs = Capability.RMA)
     void accessesThatAPeerNeverServesFailWhenItCloses() {
         Node stalled = stalledPeer();
-        MemoryRegion region =
-                stalled.domain().register(Backing.HEAP.allocate(stalled, LARGE), RegionOptions.READ_WRITE);
+        MemoryRegion region = stalled.domain()
+                .register(Backing.heapIfPossible(offer()).allocate(stalled, LARGE), RegionOptions.READ_WRITE);
         byte[] buffer = new byte[LARGE];
         for (int size : new int[] {8, LARGE}) {
-            sender.endpoint().read(buffer, 0, size, sender.peer(stalled), 0, region.key(), Flags.NONE, size);
-            sender.endpoint().write(buffer, 0, size, sender.peer(stalled), 0, region.key(), 0, Flags.NONE, -size);
+            sender.endpoint()
+                    .read(buffer, 0, size, sender.peer(stalled), region.address(), region.key(), Flags.NONE, size);
+            sender.endpoint()
+                    .write(buffer, 0, size, sender.peer(stalled), region.address(), region.key(), 0, Flags.NONE, -size);
         }
         lab.glance();
         stalled.close();
@@ -82,9 +85,11 @@ final class ResilienceScenarios extends OneSidedScenarios {
                 stalled.domain().register(Backing.NATIVE.allocate(stalled, LARGE), RegionOptions.READ_ONLY);
         for (int size : new int[] {8, LARGE}) {
             try (Arena arena = Arena.ofShared()) {
-                sender.endpoint().read(arena.allocate(size), 0, size, sender.peer(stalled), 0, region.key(), 1);
+                sender.endpoint()
+                        .read(arena.allocate(size), 0, size, sender.peer(stalled), region.address(), region.key(), 1);
             }
-            sender.endpoint().read(new byte[8], 0, 8, sender.peer(stalled), 0, region.key(), Flags.NONE, 2);
+            sender.endpoint()
+                    .read(new byte[8], 0, 8, sender.peer(stalled), region.address(), region.key(), Flags.NONE, 2);
             pollWith(stalled, () -> sender.done().size() == 2);
             assertThat(lab.next(sender, 2))
                     .extracting(Done::context, Done::code)
@@ -94,12 +99,14 @@ final class ResilienceScenarios extends OneSidedScenarios {
 
     @Scenario(needs = Capability.RMA)
     void writeFromABufferThatIsClosedMeanwhileFails() {
+        relyOn(Guarantee.FAILING_WITH_THE_BUFFER);
         int size = 16 * LARGE;
         Node stalled = stalledPeer();
         MemoryRegion region =
                 stalled.domain().register(Backing.NATIVE.allocate(stalled, size), RegionOptions.WRITE_ONLY);
         try (Arena arena = Arena.ofShared()) {
-            sender.endpoint().write(arena.allocate(size), 0, size, sender.peer(stalled), 0, region.key(), 1);
+            sender.endpoint()
+                    .write(arena.allocate(size), 0, size, sender.peer(stalled), region.address(), region.key(), 1);
         }
         pollWith(stalled, () -> !sender.done().isEmpty());
         assertThat(lab.next(sender).code()).isEqualTo(ErrorCode.BAD_BUFFER);

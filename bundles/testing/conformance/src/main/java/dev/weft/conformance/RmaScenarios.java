@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads and writes that are allowed. */
 @Scenario(needs = {Capability.RMA, Capability.READ, Capability.WRITE, Capability.REMOTE_READ, Capability.REMOTE_WRITE})
@@ -55,7 +56,8 @@ final class RmaScenarios extends OneSidedScenarios {
     @Scenario
     void everyKindOfBufferReachesEveryKindOfMemory(TestBuffer.Kind kind) {
         long peer = sender.peer(receiver);
-        for (Backing backing : Backing.values()) {
+        for (Backing backing :
+                Stream.of(Backing.values()).filter(each -> each.suits(offer())).toList()) {
             for (int size : new int[] {3, 5000, 300_001}) {
                 MemoryRegion region = region(backing, size);
                 TestBuffer local = TestBuffer.of(kind, sender, size + 9);

@@ -2,6 +2,7 @@ package dev.weft.conformance;
 
 import dev.weft.api.Capability;
 import dev.weft.api.EndpointType;
+import dev.weft.api.Guarantee;
 import dev.weft.api.MessageOrder;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -20,6 +21,9 @@ import java.lang.annotation.Target;
 
     /** The capabilities that it shows to be refused. */
     Capability[] lacks() default {};
+
+    /** The guarantees whose withdrawal it shows to be as documented. */
+    Guarantee[] without() default {};
 
     /** The types of endpoint that it is not for. */
     EndpointType[] except() default {};

@@ -2,11 +2,13 @@ package dev.weft.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.api.AddressVector;
 import dev.weft.api.Capability;
 import dev.weft.api.EndpointOptions;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import dev.weft.api.Limit;
 import dev.weft.api.Offer;
 import dev.weft.api.Progress;
@@ -48,6 +50,28 @@ abstract class Scenarios {
 
     boolean has(Capability capability) {
         return offer().capabilities().contains(capability);
+    }
+
+    /** Skips the rest of a scenario for an offer that has withdrawn one of these. */
+    void relyOn(Guarantee... guarantees) {
+        for (Guarantee each : guarantees) {
+            assumeTrue(offer().keeps(each), () -> "the offer withdraws " + each);
+        }
+    }
+
+    void relyOn(Capability capability) {
+        assumeTrue(has(capability), () -> "the offer lacks " + capability);
+    }
+
+    /** For a receive that names its source wherever receives can. */
+    long source(Node at, Node from) {
+        long number = at.peer(from);
+        return has(Capability.DIRECTED_RECEIVE) ? number : ANY;
+    }
+
+    /** As many receives as can be outstanding, up to this. */
+    int receivesUpTo(int count) {
+        return Math.min(count, receiver.limits().receives());
     }
 
     /** Those of the sizes that one message can have. */
