@@ -1,0 +1,142 @@
+package dev.weft.libfabric;
+
+import dev.weft.api.FabricException;
+import dev.weft.engine.Outbound;
+import dev.weft.engine.Peer;
+import dev.weft.engine.Route;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/** The way to one peer. What the library has no room for waits here, in order, so a program never sees it refuse. */
+final class Lane implements Route {
+    final Peer peer;
+
+    /** The library's number for the peer. */
+    final long index;
+
+    /** How many of its operations the library has. */
+    int started;
+
+    private final Transmits transmits;
+    private final boolean toNeighbour;
+    private boolean mapped;
+    private final @Nullable ProcessHandle process;
+    private final ArrayDeque<Outbound> waiting = new ArrayDeque<>();
+
+    /** The oldest that waits, once its bytes are staged. */
+    private @Nullable Work staged;
+
+    /** Why nothing can go this way. */
+    private @Nullable FabricException failure;
+
+    private long ticksRefused;
+
+    Lane(Transmits transmits, Peer peer, long index, @Nullable FabricException failure) {
+        this.transmits = transmits;
+        this.peer = peer;
+        this.index = index;
+        this.failure = failure;
+        toNeighbour = Neighbours.isHere(peer.address());
+        process = Neighbours.processOf(peer.address()).orElse(null);
+    }
+
+    @Override
+    public boolean trySendShort(Object buffer, long offset, long length, int flags, long tag, long data) {
+        return waiting.isEmpty()
+                && failure == null
+                && (mapped || !toNeighbour)
+                && transmits.inject(buffer, offset, length, index, flags, tag, data);
+    }
+
+    @Override
+    public void send(Outbound operation) {
+        waiting.add(operation);
+        if (waiting.size() == 1 && (failure != null || advance() == 0)) {
+            transmits.retryLater(this);
+        }
+    }
+
+    boolean isBlocked() {
+        return !waiting.isEmpty();
+    }
+
+    @Nullable
+    FabricException failure() {
+        return failure;
+    }
+
+    /** Starts as many as the library takes, and returns how many no longer wait. */
+    int advance() {
+        int count = 0;
+        while (!waiting.isEmpty() && transmits.mayStart() && (toNeighbour ? startOldestToNeighbour() : startOldest())) {
+            ticksRefused = 0;
+            count++;
+        }
+        return count;
+    }
+
+    /**
+     * Finds out whether the peer is gone. The library's answer to that is often to have no room, for ever.
+     *
+     * @param busy whether the library is not even being asked
+     */
+    void tick(boolean busy, long patience) {
+        ticksRefused = waiting.isEmpty() || busy || started > 0 || process != null ? 0 : ticksRefused + 1;
+        if (ticksRefused > patience) {
+            failure = Directory.unreachable(
+                    peer.address(), "libfabric has taken nothing for it within " + Parameters.TIMEOUT.variable());
+        } else if (Neighbours.hasClosed(peer.address()) || (process != null && !process.isAlive())) {
+            failure = Directory.unreachable(peer.address(), "it has closed or died");
+        }
+    }
+
+    /** Fails what waits. The lane is not used again. */
+    void end(FabricException cause) {
+        failure = cause;
+        if (staged != null) {
+            transmits.discard(staged);
+            staged = null;
+        }
+        while (!waiting.isEmpty()) {
+            waiting.removeFirst().fail(cause);
+        }
+    }
+
+    /**
+     * When the first post finds its peer in this process, shm 2 omits to tell that peer where it is mapped, and crashes on
+     * the answer. Inserting the peer again makes up for it, and the lock keeps the answer from coming first.
+     */
+    private boolean startOldestToNeighbour() {
+        synchronized (Neighbours.LOCK) {
+            boolean left = startOldest();
+            if (!mapped) {
+                mapped = true;
+                transmits.reinsert(peer.address());
+            }
+            return left;
+        }
+    }
+
+    private boolean startOldest() {
+        Outbound oldest = waiting.getFirst();
+        try {
+            if (staged == null && transmits.canInject(oldest)) {
+                if (!transmits.inject(oldest, index)) {
+                    return false;
+                }
+                waiting.removeFirst().complete();
+                return true;
+            }
+            Work work = staged != null ? staged : transmits.stage(oldest);
+            staged = null;
+            if (!transmits.start(work, oldest, this)) {
+                staged = work;
+                return false;
+            }
+            waiting.removeFirst();
+        } catch (FabricException e) {
+            waiting.removeFirst().fail(e);
+        }
+        return true;
+    }
+}

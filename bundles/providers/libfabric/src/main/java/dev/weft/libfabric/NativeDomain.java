@@ -1,0 +1,119 @@
+package dev.weft.libfabric;
+
+import dev.weft.api.Address;
+import dev.weft.libfabric.Abi.FiOpsCm;
+import dev.weft.libfabric.Abi.FiOpsFabric;
+import dev.weft.libfabric.Abi.FiOpsMr;
+import dev.weft.libfabric.Abi.FidDomain;
+import dev.weft.libfabric.Abi.FidEp;
+import dev.weft.libfabric.Abi.FidFabric;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The library's fabric and domain behind one of Weft's domains. They last while anything in them is open. */
+final class NativeDomain {
+    final Library library;
+    final Query query;
+    final Info info;
+
+    /** The {@code fi_info} that it was opened from. */
+    final long description;
+
+    /** The open endpoints, the oldest first. */
+    final List<Port> ports = new ArrayList<>();
+
+    private final Runnable onClose;
+    private long fabric;
+    private long domain;
+    private long localKeys;
+
+    /** Atomic, since a port that has lingered is closed outside the gate. */
+    private final AtomicInteger users = new AtomicInteger();
+
+    NativeDomain(Library library, Query query, Runnable onClose) {
+        this.library = library;
+        this.query = query;
+        this.onClose = onClose;
+        description = query.first(library);
+        info = Info.read(library, description);
+        try {
+            fabric = library.guarded(() -> library.openFabric(description));
+            domain = library.guarded(
+                    () -> library.open("fi_domain", fabric, FidFabric.OPS, FiOpsFabric.DOMAIN, description));
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    void retain() {
+        users.incrementAndGet();
+    }
+
+    void release() {
+        if (users.decrementAndGet() == 0) {
+            onClose.run();
+            close();
+        }
+    }
+
+    long openInDomain(String call, int entry, long argument) {
+        return library.open(call, domain, FidDomain.OPS, entry, argument);
+    }
+
+    long openInFabric(String call, int entry, long argument) {
+        return library.open(call, fabric, FidFabric.OPS, entry, argument);
+    }
+
+    /** Registers memory that only this side's operations use. */
+    long registerLocal(long address, long length, long endpoint) {
+        return register(address, length, Fi.SEND | Fi.RECV | Fi.READ | Fi.WRITE, ++localKeys, endpoint);
+    }
+
+    /** Returns the {@code fid_mr}. The key is only a wish, and the endpoint counts only where regions belong to one. */
+    long register(long address, long length, long access, long key, long endpoint) {
+        long region = library.open(
+                "fi_mr_reg",
+                out -> Raw.call(
+                        Raw.method(domain, FidDomain.MR, FiOpsMr.REG),
+                        domain,
+                        address,
+                        length,
+                        access,
+                        0,
+                        key,
+                        0,
+                        out,
+                        0));
+        try {
+            if (info.needs(Fi.MR_ENDPOINT)) {
+                library.bind(region, endpoint, 0);
+                library.enable(region);
+            }
+            return region;
+        } catch (RuntimeException e) {
+            library.close(region);
+            throw e;
+        }
+    }
+
+    /** The address of an endpoint or a passive one. */
+    Address nameOf(long endpoint) {
+        try (Scratch scratch = new Scratch()) {
+            long name = scratch.structure();
+            long length = scratch.structure();
+            Raw.set(length, Names.LONGEST);
+            library.check(
+                    Raw.call(Raw.method(endpoint, FidEp.CM, FiOpsCm.GETNAME), endpoint, name, length), "fi_getname");
+            return Names.decode(info.format(), Raw.bytes(name, Math.min(Names.LONGEST, Raw.get(length))));
+        }
+    }
+
+    private void close() {
+        if (library.close(domain)) {
+            library.close(fabric);
+        }
+        library.free(description);
+    }
+}
