@@ -80,9 +80,7 @@ final class Bridges {
                 continue;
             }
             List<String> wanted = Discovery.coresNamed(hints, filter);
-            if (wanted.isEmpty()
-                    || wanted.contains(name)
-                    || !catalog.get().names().containsAll(wanted)) {
+            if (wanted.isEmpty() || wanted.contains(name) || wanted.stream().anyMatch(each -> span.bridge.couldHave(each) && !catalog.get().names().contains(each))) {
                 load(span, !wanted.isEmpty()).ifPresent(refusals::add);
             }
         }

@@ -42,7 +42,12 @@ public interface EndpointSource {
         throw new UnsupportedOperationException("this provider has no scalable endpoints");
     }
 
-    /** Opens an endpoint at that address, whose peers see {@code first} as its source. */
+    /** Opens the first context of a scalable endpoint that is to have this many. */
+default EndpointDriver openScalable(EndpointContext context, int contexts) {
+ return openEndpoint(context);
+}
+
+/** Opens an endpoint at that address, whose peers see {@code first} as its source. */
     default EndpointDriver openContext(EndpointContext context, Address first, int index) {
         throw new UnsupportedOperationException("this provider has no scalable endpoints");
     }

@@ -1,5 +1,6 @@
 package dev.weft.rxm;
 
+import dev.weft.api.Guarantee;
 import dev.weft.api.AddressFormat;
 import dev.weft.api.Attributes;
 import dev.weft.api.Capability;
@@ -25,6 +26,8 @@ import org.osgi.service.component.annotations.Component;
 /** The {@code ofi_rxm} layer. Over a core without RMA it has none either, and long messages go in segments. */
 @Component
 public final class RxmLayer implements Layer {
+/** What is lost where a large message can only be sent in segments. */
+private static final Set<Guarantee> OF_RENDEZVOUS = Set.of(Guarantee.WAITING_AT_THE_SENDER, Guarantee.PASSING, Guarantee.FAILING_WITH_THE_BUFFER);
     static final String NAME = "ofi_rxm";
 
     /** Packets are served in order. They do not keep order with RMA, which the core serves. */
@@ -102,6 +105,6 @@ public final class RxmLayer implements Layer {
             carried.add(Capability.RMA);
         }
         return EngineAttributes.of(
-                EndpointType.RELIABLE_DATAGRAM, "RXM", AddressFormat.TEXT, order, carried.toArray(Capability[]::new));
+                EndpointType.RELIABLE_DATAGRAM, "RXM", AddressFormat.TEXT, order, carried.toArray(Capability[]::new)).toBuilder().withdrawn(rma ? Set.of() : OF_RENDEZVOUS).build();
     }
 }

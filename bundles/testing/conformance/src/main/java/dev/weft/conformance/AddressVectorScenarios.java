@@ -1,5 +1,6 @@
 package dev.weft.conformance;
 
+import dev.weft.api.Guarantee;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -57,10 +58,12 @@ final class AddressVectorScenarios extends Scenarios {
     void whatIsOutstandingWithARemovedPeerGoesOn() {
         byte[] message = lab.bytes(8 * LARGE);
         sender.sendUntagged(message, receiver, Flags.DELIVERY_COMPLETE, 1);
-        sender.peers().remove(sender.peer(receiver));
-        byte[] buffer = receiver.receiveUntagged(message.length, 2);
+        long number = sender.peer(receiver);
+sender.peers().remove(number);
+byte[] buffer = receiver.receiveUntagged(message.length, 2);
 
-        assertThat(lab.next(sender).succeeded().peer()).isEqualTo(AddressVector.UNKNOWN);
+        // Where a large message need not wait for its receive, it may have ended before the removal.
+assertThat(lab.next(sender).succeeded().peer()).isIn(AddressVector.UNKNOWN, offer().keeps(Guarantee.WAITING_AT_THE_SENDER) ? AddressVector.UNKNOWN : number);
         lab.next(receiver).succeeded();
         assertSame(MemorySegment.ofArray(buffer), message);
     }

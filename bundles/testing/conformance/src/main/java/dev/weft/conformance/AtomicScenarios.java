@@ -1,5 +1,6 @@
 package dev.weft.conformance;
 
+import dev.weft.api.Guarantee;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,7 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Atomics that are allowed. */
-@Scenario(needs = Capability.ATOMIC)
+@Scenario(needs = {Capability.ATOMIC, Capability.READ, Capability.WRITE, Capability.REMOTE_READ, Capability.REMOTE_WRITE})
 final class AtomicScenarios extends OneSidedScenarios {
     private static final int ELEMENTS = 61;
 
@@ -37,6 +38,7 @@ final class AtomicScenarios extends OneSidedScenarios {
 
     @Scenario
     void everyOperationOnEveryTypeAgreesWithTheModel(Backing backing) {
+        relyOn(Guarantee.ALL_ATOMICS);
         MemoryRegion region = region(backing, (ELEMENTS + 2) * Long.BYTES);
         for (AtomicType type : AtomicType.values()) {
             for (AtomicOperation operation : AtomicOperation.values()) {
@@ -50,6 +52,7 @@ final class AtomicScenarios extends OneSidedScenarios {
 
     @Scenario
     void longestAtomicWorksAndALongerOneIsRefused() {
+        relyOn(Guarantee.ALL_ATOMICS);
         int count = (int) (sender.limits().get(Limit.ATOMIC_SIZE) / Long.BYTES);
         MemoryRegion region = region(Backing.NATIVE, (count + 3) * Long.BYTES);
         check(region, AtomicOperation.SUM, AtomicType.INT64, count, false);

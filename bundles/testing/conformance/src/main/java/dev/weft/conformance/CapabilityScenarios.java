@@ -59,7 +59,7 @@ final class CapabilityScenarios extends Scenarios {
             Done cut = lab.next(receiver);
             assertThat(cut.code()).isEqualTo(ErrorCode.TRUNCATED);
             assertThat(cut.messageLength())
-                    .isBetween(offer().keeps(Guarantee.LENGTH_OF_CUT_MESSAGES) ? size : size / 3 + 1L, (long) size);
+                    .isEqualTo(size);
             assertSame(MemorySegment.ofArray(buffer), Arrays.copyOf(message, size / 3));
             lab.next(sender).succeeded();
             assertDelivers(sender, receiver, 8);
@@ -82,12 +82,12 @@ final class CapabilityScenarios extends Scenarios {
 
     @Scenario(needs = Capability.TAGGED)
     void tagPicksTheReceive() {
-        List<byte[]> buffers = List.of(receiver.receive(1, 1, 1), receiver.receive(1, -1, 2));
-        sender.send(new byte[] {20}, receiver, -1, 0);
+        List<byte[]> buffers = List.of(receiver.receive(1, 1, 1), receiver.receive(1, tag(-1), 2));
+        sender.send(new byte[] {20}, receiver, tag(-1), 0);
         sender.send(new byte[] {10}, receiver, 1, 0);
         assertThat(lab.next(receiver, 2))
                 .extracting(Done::context, Done::tag)
-                .containsExactlyInAnyOrder(tuple(1L, 1L), tuple(2L, -1L));
+                .containsExactlyInAnyOrder(tuple(1L, 1L), tuple(2L, tag(-1)));
         assertThat(buffers).containsExactly(new byte[] {10}, new byte[] {20});
     }
 

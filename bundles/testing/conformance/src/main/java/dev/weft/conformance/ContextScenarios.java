@@ -1,5 +1,6 @@
 package dev.weft.conformance;
 
+import dev.weft.api.Guarantee;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -51,13 +52,13 @@ final class ContextScenarios extends Scenarios {
                 byte[] message = lab.bytes(size);
                 byte[] relayed = new byte[size];
                 Endpoint context = scalable.context(index);
-                context.receive(relayed, 0, size, receiver.peer(sender), 0);
+                context.receive(relayed, 0, size, source(receiver, sender), 0);
                 sender.endpoint().send(message, 0, size, AddressVector.receiveContext(peer, index), 0);
                 lab.pollUntil(() -> queues.get(index).poll(done -> Done.of(done).succeeded()) > 0);
                 lab.next(sender).succeeded();
 
                 byte[] back = new byte[size];
-                sender.endpoint().receive(back, 0, size, peer, 0);
+                sender.endpoint().receive(back, 0, size, has(Capability.DIRECTED_RECEIVE) ? peer : ANY, 0);
                 context.send(relayed, 0, size, receiver.peer(sender), 0);
                 lab.pollUntil(() -> queues.get(index).poll(done -> Done.of(done).succeeded()) > 0);
                 assertThat(lab.next(sender).succeeded().peer()).isEqualTo(peer);
@@ -85,6 +86,7 @@ final class ContextScenarios extends Scenarios {
 
     @Scenario(needs = Capability.NAMED_RECEIVE_CONTEXT)
     void peerLivesOnWhenOneOfItsContextsCloses() {
+relyOn(Guarantee.NOTICE_OF_LOSS);
         EndpointOptions options = sender.options().build();
         ScalableEndpoint scalable = sender.domain().openScalableEndpoint(List.of(options, options));
         long peer = receiver.peers().insert(scalable.address());
@@ -154,6 +156,7 @@ final class ContextScenarios extends Scenarios {
 
     @Scenario(sharing = true)
     void sharedReceiveOfAMessageWhoseEndpointHasClosedStillEnds() {
+        relyOn(Guarantee.WAITING_AT_THE_SENDER);
         Node owner = lab.node(ContextScenarios::sharing);
         SharedReceiveContext shared =
                 owner.domain().openSharedReceiveContext(owner.options().build());
@@ -170,6 +173,7 @@ final class ContextScenarios extends Scenarios {
 
     @Scenario(sharing = true)
     void sharedTransmitContextBoundsWhatAllItsEndpointsHaveOutstanding() {
+        relyOn(Guarantee.WAITING_AT_THE_SENDER);
         Node owner = lab.node(hints -> sharing(hints).atLeast(Limit.SENDS_PER_PEER, 4));
         SharedTransmitContext shared = owner.domain().openSharedTransmitContext();
         EndpointOptions options = owner.options().sharing(shared).build();

@@ -1,5 +1,6 @@
 package dev.weft.conformance;
 
+import dev.weft.api.Capability;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,7 +21,7 @@ abstract class EndingScenarios extends Scenarios {
 
     @Test
     void closeCancelsEachOutstandingOperationOnce() {
-        relyOn(Guarantee.BOUNDED_HOLDING);
+        relyOn(Guarantee.WAITING_AT_THE_SENDER);
         sender.send(new byte[LARGE], receiver, 1, 1);
         sender.receive(1, 2, 2);
         lab.settle();
@@ -58,13 +59,14 @@ abstract class EndingScenarios extends Scenarios {
         lab.close(sender);
 
         for (int i = 0; i < 500; i++) {
-            listener.receive(1000, from, 0, -1, 0);
+            listener.receive(1000, from, i, offer().keeps(Guarantee.WILDCARDS) ? -1 : 0, 0);
             assertThat(listener.await().succeeded().tag()).isEqualTo(i);
         }
     }
 
     @Test
     void operationsOnAClosedPeerFailAndOthersCarryOn() {
+        relyOn(Guarantee.WAITING_AT_THE_SENDER);
         relyOn(Guarantee.NOTICE_OF_LOSS);
         Node other = lab.node();
         sender.send(new byte[LARGE], receiver, 1, 1);
@@ -98,9 +100,11 @@ abstract class EndingScenarios extends Scenarios {
         for (int attempt = 0; attempt < 2; attempt++) {
             sender.endpoint().inject(new byte[1], 0, 1, gone);
             sender.endpoint().send(new byte[1], 0, 1, gone, 1);
-            sender.receive(1, gone, 1, 0, 2);
-
-            assertThat(lab.next(sender, 3)).allSatisfy(done -> {
+            boolean directed = has(Capability.DIRECTED_RECEIVE);
+if (directed) {
+ sender.receive(1, gone, 1, 0, 2);
+}
+assertThat(lab.next(sender, directed ? 3 : 2)).allSatisfy(done -> {
                 assertThat(done.code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
                 assertThat(done.peer()).isEqualTo(gone);
                 assertThat(done.error())
@@ -111,7 +115,7 @@ abstract class EndingScenarios extends Scenarios {
 
     @Test
     void largeMessageThatWasLostFailsItsReceiveRatherThanLetTheNextTakeItsPlace() {
-        relyOn(Guarantee.BOUNDED_HOLDING);
+        relyOn(Guarantee.WAITING_AT_THE_SENDER);
         sender.send(new byte[LARGE], receiver, 1, 1);
         sender.send(new byte[1], receiver, 1, 2);
         lab.settle();

@@ -37,7 +37,7 @@ final class FenceScenarios extends OneSidedScenarios {
 
     @Scenario(except = {EndpointType.CONNECTED, EndpointType.DATAGRAM})
     void fenceHoldsBackWhatFollowsButOnlyToItsPeer() {
-        relyOn(Guarantee.BOUNDED_HOLDING);
+        relyOn(Guarantee.WAITING_AT_THE_SENDER);
         sender.send(new byte[8 * LARGE], receiver, 1, 1);
         byte[] scratch = {5};
         sender.sendUntagged(scratch, receiver, Flags.FENCE | Flags.INJECT, 2);

@@ -26,7 +26,7 @@ final class LevelScenarios extends OneSidedScenarios {
     @Scenario(except = EndpointType.DATAGRAM)
     void deliveryCompletesOnlyOnceThePeerHasTheMessage() {
         Node stalled = stalledPeer();
-        for (int size : new int[] {0, 8, 20_000, 100_000, LARGE}) {
+        for (int size : new int[] {offer().keeps(Guarantee.EMPTY_DELIVERIES) ? 0 : 1, 8, 20_000, 100_000, LARGE}) {
             byte[] message = lab.bytes(size);
             byte[] buffer = stalled.receiveUntagged(size, 0);
             sender.sendUntagged(message, stalled, Flags.DELIVERY_COMPLETE, 1);
@@ -44,7 +44,11 @@ final class LevelScenarios extends OneSidedScenarios {
         relyOn(Guarantee.PASSING);
         sender.sendUntagged(new byte[] {7}, receiver, Flags.DELIVERY_COMPLETE, 1);
         lab.next(sender).succeeded();
-        assertThat(receiver.receiveUntagged(1, 0)).containsExactly(7);
+        byte[] buffer = receiver.receiveUntagged(1, 0);
+if (!offer().keeps(Guarantee.BOUNDED_HOLDING)) {
+ lab.next(receiver).succeeded(); // a library that holds the message hands it over at a poll
+}
+assertThat(buffer).containsExactly(7);
     }
 
     @Scenario(except = EndpointType.DATAGRAM)

@@ -19,6 +19,7 @@ abstract class MatchingScenarios extends Scenarios {
 
     @Test
     void messageGoesToTheOldestReceiveOfAnyShape() {
+        relyOn(Guarantee.WILDCARDS);
         long from = source(receiver, sender);
         receiver.receive(1, ANY, 0x20, 0x0F, 0);
         receiver.receive(1, from, 0x15, 0, 1);
@@ -32,6 +33,8 @@ abstract class MatchingScenarios extends Scenarios {
 
     @Test
     void lateReceiveMatchesOldestMessage() {
+        relyOn(Guarantee.WILDCARDS);
+        relyOn(Guarantee.PASSING);
         LongStream.of(0x11, 0x21, 0x12, 0x11).forEach(tag -> sender.send(new byte[] {(byte) tag}, receiver, tag, 0));
         lab.next(sender, 4);
         lab.settle();
@@ -45,6 +48,7 @@ abstract class MatchingScenarios extends Scenarios {
 
     @Test
     void taggedAndUntaggedNeverMatch() {
+        relyOn(Guarantee.WILDCARDS);
         receiver.receive(1, ANY, 0, -1, 1);
         sender.endpoint().send(new byte[1], 0, 1, sender.peer(receiver), 0);
         lab.settle();

@@ -35,13 +35,13 @@ abstract class MessageScenarios extends Scenarios {
     void completionsDescribeATaggedMessageWithData() {
         long from = receiver.peer(sender);
         byte[] message = lab.bytes(100);
-        byte[] buffer = receiver.receive(100, -7, 11);
+        byte[] buffer = receiver.receive(100, tag(-7), 11);
         int flags = Flags.TAGGED | Flags.DATA;
-        sender.endpoint().send(message, 0, 100, sender.peer(receiver), -7, Long.MIN_VALUE, flags, 22);
+        sender.endpoint().send(message, 0, 100, sender.peer(receiver), tag(-7), Long.MIN_VALUE, flags, 22);
 
         assertThat(lab.next(receiver))
-                .isEqualTo(Done.success(11, flags | Flags.RECEIVE, 100, -7, Long.MIN_VALUE, from));
-        assertThat(lab.next(sender)).isEqualTo(Done.success(22, flags | Flags.SEND, 100, -7, Long.MIN_VALUE, 0));
+                .isEqualTo(Done.success(11, flags | Flags.RECEIVE, 100, tag(-7), Long.MIN_VALUE, from));
+        assertThat(lab.next(sender)).isEqualTo(Done.success(22, flags | Flags.SEND, 100, tag(-7), Long.MIN_VALUE, 0));
         assertThat(buffer).isEqualTo(message);
     }
 
@@ -146,9 +146,7 @@ abstract class MessageScenarios extends Scenarios {
 
         Done cut = lab.next(receiver);
         assertThat(cut.code()).isEqualTo(ErrorCode.TRUNCATED);
-        assertThat(cut.length()).isEqualTo(room);
-        assertThat(cut.messageLength())
-                .isBetween(offer().keeps(Guarantee.LENGTH_OF_CUT_MESSAGES) ? size : room + 1L, (long) size);
+        assertThat(List.of(cut.length(), cut.messageLength())).containsExactly((long) room, (long) size);
         assertThat(buffer.asSlice(0, room).mismatch(message.asSlice(0, room))).isEqualTo(-1);
         assertThat(buffer.asSlice(room).mismatch(MemorySegment.ofArray(new byte[size - room])))
                 .isEqualTo(-1);

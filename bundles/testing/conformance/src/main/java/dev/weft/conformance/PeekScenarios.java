@@ -93,7 +93,7 @@ final class PeekScenarios extends Scenarios {
     @Scenario(except = EndpointType.CONNECTED)
     void claimOfALargeMessageWhoseSenderHasGoneFails() {
         relyOn(Guarantee.PEEKS);
-        relyOn(Guarantee.BOUNDED_HOLDING);
+        relyOn(Guarantee.WAITING_AT_THE_SENDER);
         sender.send(new byte[8 * LARGE], receiver, 5, 0);
         find(5, Flags.PEEK | Flags.CLAIM, 1);
         lab.close(sender);

@@ -69,7 +69,12 @@ abstract class Scenarios {
         return has(Capability.DIRECTED_RECEIVE) ? number : ANY;
     }
 
-    /** As many receives as can be outstanding, up to this. */
+    /** The value as a tag, cut to 31 bits where not all travel. */
+long tag(long value) {
+ return offer().keeps(Guarantee.WIDE_TAGS) ? value : value & Integer.MAX_VALUE;
+}
+
+/** As many receives as can be outstanding, up to this. */
     int receivesUpTo(int count) {
         return Math.min(count, receiver.limits().receives());
     }

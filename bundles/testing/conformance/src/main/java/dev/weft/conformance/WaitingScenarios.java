@@ -1,5 +1,6 @@
 package dev.weft.conformance;
 
+import dev.weft.api.Guarantee;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -128,6 +129,7 @@ abstract class WaitingScenarios extends Scenarios {
 
     @Test
     void threadsShareASafeEndpointAndEachKeepsItsOrder() throws InterruptedException {
+        relyOn(Guarantee.WILDCARDS);
         int threads = 4;
         int each = 20_000;
         Node shared = lab.automaticNode();

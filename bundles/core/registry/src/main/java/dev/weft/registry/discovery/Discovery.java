@@ -1,5 +1,6 @@
 package dev.weft.registry.discovery;
 
+import dev.weft.spi.Bridge;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -134,7 +135,7 @@ public final class Discovery {
 
     private List<Offer> offersOf(Registration registration, Request request, Hints hints, boolean forLayer) {
         Provider provider = (Provider) requireNonNull(registration.plugin());
-        if (provider.answersOnlyByName(settings)
+        if (!(provider instanceof Bridge) && provider.answersOnlyByName(settings)
                 && !request.stack().contains(registration.name())
                 && !filter.wanted().contains(registration.name())) {
             throw declined("answers only when it is named");
