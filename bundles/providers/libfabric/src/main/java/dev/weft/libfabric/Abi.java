@@ -148,15 +148,13 @@ final class Abi {
         int SHUTDOWN = 64;
     }
 
-    interface FiOpsMsg {
-        int RECV = 8;
+    interface FiOpsMsg { int RECVV = 16;
         int SENDMSG = 48;
         int INJECT = 56;
         int INJECTDATA = 72;
     }
 
-    interface FiOpsTagged {
-        int RECV = 8;
+    interface FiOpsTagged { int RECVV = 16;
         int RECVMSG = 24;
         int SENDMSG = 48;
         int INJECT = 56;
@@ -179,7 +177,7 @@ final class Abi {
 
     interface Iovec {
         int IOV_BASE = 0;
-        int IOV_LEN = 8;
+        int IOV_LEN = 8; int SIZEOF = 16;
     }
 
     interface FiIoc {

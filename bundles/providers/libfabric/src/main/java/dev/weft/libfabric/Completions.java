@@ -94,7 +94,7 @@ final class Completions {
         } else if (work.state == Work.State.TRANSMITTING) {
             transmits.failed(work, error);
         } else if (error == Fi.ETRUNC) {
-            // tcp does not say how much was cut.
+            // Not every provider says how much was cut.
             long sent = work.room + Math.max(1, Raw.get(entries + FiCqErrEntry.OLEN));
             receives.completed(
                     work,

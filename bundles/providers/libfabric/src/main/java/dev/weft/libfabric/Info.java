@@ -83,7 +83,7 @@ record Info(
                 Math.clamp(
                         Math.min(size(domain + FiDomainAttr.MAX_EP_TX_CTX), size(domain + FiDomainAttr.MAX_EP_RX_CTX)),
                         1,
-                        1 << Byte.SIZE),
+                        1 << Scalable.CONTEXT_BITS),
                 library.version().startsWith("1."));
     }
 

@@ -11,15 +11,16 @@ import org.jspecify.annotations.Nullable;
 final class Lane implements Route {
     final Peer peer;
 
-    /** The library's number for the peer. */
-    final long index;
+    /** The library's numbers for the peer: to send to, and that of its messages. */
+final long index;
+
+final long source;
 
     /** How many of its operations the library has. */
     int started;
 
     private final Transmits transmits;
-    private final boolean toNeighbour;
-    private boolean mapped;
+    
     private final @Nullable ProcessHandle process;
     private final ArrayDeque<Outbound> waiting = new ArrayDeque<>();
 
@@ -31,12 +32,12 @@ final class Lane implements Route {
 
     private long ticksRefused;
 
-    Lane(Transmits transmits, Peer peer, long index, @Nullable FabricException failure) {
+    Lane(Transmits transmits, Peer peer, long index, long source, @Nullable FabricException failure) {
         this.transmits = transmits;
         this.peer = peer;
         this.index = index;
         this.failure = failure;
-        toNeighbour = Neighbours.isHere(peer.address());
+        this.source = source;
         process = Neighbours.processOf(peer.address()).orElse(null);
     }
 
@@ -44,7 +45,7 @@ final class Lane implements Route {
     public boolean trySendShort(Object buffer, long offset, long length, int flags, long tag, long data) {
         return waiting.isEmpty()
                 && failure == null
-                && (mapped || !toNeighbour)
+                
                 && transmits.inject(buffer, offset, length, index, flags, tag, data);
     }
 
@@ -68,7 +69,7 @@ final class Lane implements Route {
     /** Starts as many as the library takes, and returns how many no longer wait. */
     int advance() {
         int count = 0;
-        while (!waiting.isEmpty() && transmits.mayStart() && (toNeighbour ? startOldestToNeighbour() : startOldest())) {
+        while (!waiting.isEmpty() && transmits.mayStart() && startOldest()) {
             ticksRefused = 0;
             count++;
         }
@@ -99,21 +100,6 @@ final class Lane implements Route {
         }
         while (!waiting.isEmpty()) {
             waiting.removeFirst().fail(cause);
-        }
-    }
-
-    /**
-     * When the first post finds its peer in this process, shm 2 omits to tell that peer where it is mapped, and crashes on
-     * the answer. Inserting the peer again makes up for it, and the lock keeps the answer from coming first.
-     */
-    private boolean startOldestToNeighbour() {
-        synchronized (Neighbours.LOCK) {
-            boolean left = startOldest();
-            if (!mapped) {
-                mapped = true;
-                transmits.reinsert(peer.address());
-            }
-            return left;
         }
     }
 

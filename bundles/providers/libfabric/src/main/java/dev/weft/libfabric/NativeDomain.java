@@ -1,5 +1,8 @@
 package dev.weft.libfabric;
 
+import dev.weft.api.ErrorCode;
+import dev.weft.api.FabricException;
+import org.jspecify.annotations.Nullable;
 import dev.weft.api.Address;
 import dev.weft.libfabric.Abi.FiOpsCm;
 import dev.weft.libfabric.Abi.FiOpsFabric;
@@ -23,7 +26,10 @@ final class NativeDomain {
     /** The open endpoints, the oldest first. */
     final List<Port> ports = new ArrayList<>();
 
-    private final Runnable onClose;
+    /** Null where the provider cuts messages soundly. */
+@Nullable Overflow overflow;
+
+private final Runnable onClose;
     private long fabric;
     private long domain;
     private long localKeys;
@@ -38,7 +44,8 @@ final class NativeDomain {
         description = query.first(library);
         info = Info.read(library, description);
         try {
-            fabric = library.guarded(() -> library.openFabric(description));
+overflow = Defects.cutsBadly(info) ? new Overflow(info.messageSize()) : null;
+fabric = library.guarded(() -> library.openFabric(description));
             domain = library.guarded(
                     () -> library.open("fi_domain", fabric, FidFabric.OPS, FiOpsFabric.DOMAIN, description));
         } catch (RuntimeException e) {
@@ -98,7 +105,16 @@ final class NativeDomain {
         }
     }
 
-    /** The address of an endpoint or a passive one. */
+    Scalable scalableAt(Address address) {
+ for (Port port : ports) {
+  if (port.scalable != null && port.address().equals(address)) {
+   return port.scalable;
+  }
+ }
+ throw new FabricException(ErrorCode.PROVIDER_GONE, "the provider changed while " + address + " was being opened");
+}
+
+/** The address of an endpoint or a passive one. */
     Address nameOf(long endpoint) {
         try (Scratch scratch = new Scratch()) {
             long name = scratch.structure();
@@ -113,6 +129,9 @@ final class NativeDomain {
     private void close() {
         if (library.close(domain)) {
             library.close(fabric);
+if (overflow != null) {
+ overflow.free();
+}
         }
         library.free(description);
     }

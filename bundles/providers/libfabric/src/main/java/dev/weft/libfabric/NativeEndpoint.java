@@ -24,9 +24,12 @@ final class NativeEndpoint implements EndpointDriver, Activity {
     /** Hardware reports a cancel some time after the call. A receive that a message has matched reports none. */
     private static final long CANCEL_NANOS = 20_000_000;
 
-    private final Port port;
+    /** A poll that moves a message which has no receive yet, or a part of one, looks idle. */
+private static final int POLLS_BEFORE_A_NAP = 24;
+
+private final Port port;
     private final Scheduler scheduler;
-    private final AddressTable addresses;
+    
     private final CompletionSink received;
     private final Directory directory;
     private final Receives receives;
@@ -39,6 +42,7 @@ final class NativeEndpoint implements EndpointDriver, Activity {
     private final long lostDataBits;
     private final boolean isDirectable;
     private final boolean canCancel;
+private final boolean hasWildcards;
 
     private boolean portOpen = true;
 
@@ -48,9 +52,9 @@ final class NativeEndpoint implements EndpointDriver, Activity {
         Info info = port.info;
         Address address = port.address();
         scheduler = context.scheduler();
-        addresses = context.addresses();
+        
         received = context.receives();
-        directory = new Directory(port, addresses, address);
+        directory = new Directory(port, context.addresses(), address);
         receives = new Receives(context, port, directory);
         List<Transmits> made = new ArrayList<>();
         engine = new Engine(context, sink -> {
@@ -64,7 +68,8 @@ final class NativeEndpoint implements EndpointDriver, Activity {
         lostDataBits = info.dataSize() == Long.BYTES ? 0 : -1L << (Byte.SIZE * info.dataSize());
         isDirectable = connection != null || (Defects.soundCapabilities(info) & Fi.DIRECTED_RECV) != 0;
         canCancel = context.offer().keeps(Guarantee.CANCELLING);
-        scheduler.attach(this);
+        hasWildcards = context.offer().keeps(Guarantee.WILDCARDS);
+scheduler.attach(this);
     }
 
     @Override
@@ -84,6 +89,9 @@ final class NativeEndpoint implements EndpointDriver, Activity {
     public boolean receive(
             Object buffer, long offset, long length, long source, long tag, long ignore, long flags, long context) {
         checkBits(tag & ~ignore, 0);
+if (ignore != 0 && !hasWildcards) {
+ throw new UnsupportedOperationException("libfabric's " + port.info.provider() + " has no sound receives that ignore bits of the tag");
+}
         long index = Directory.ANY;
         if (source != AddressVector.ANY) {
             try {
@@ -211,7 +219,12 @@ final class NativeEndpoint implements EndpointDriver, Activity {
 
     @Override
     public boolean prepareToSleep() {
-        if (progress() != 0 || (connection != null && portOpen && connection.readEvent() != 0)) {
+        for (int poll = 0; poll < POLLS_BEFORE_A_NAP; poll++) {
+ if (progress() != 0) {
+  return false;
+ }
+}
+if (connection != null && portOpen && connection.readEvent() != 0) {
             return false;
         } else if (portOpen) {
             dozing.setAlarm();
@@ -265,11 +278,7 @@ final class NativeEndpoint implements EndpointDriver, Activity {
             throw new UnsupportedOperationException(
                     "libfabric's " + port.info.provider() + " has no sound receives that name their source");
         }
-        long index = directory.indexOf(source);
-        if (port.info.protocol() == Fi.PROTO_SHM) {
-            transmits.watch(addresses.addressOf(source));
-        }
-        return index;
+        return directory.indexOf(source);
     }
 
     private void checkBits(long tag, long data) {

@@ -44,7 +44,7 @@ final class NativeProvider implements Provider {
 
     @Override
     public String name() {
-        return hasNamesake() ? LibfabricBridge.NAME + "-" + nativeName : nativeName;
+        return hasNamesake(nativeName) ? LibfabricBridge.NAME + "-" + nativeName : nativeName;
     }
 
     @Override
@@ -54,7 +54,7 @@ final class NativeProvider implements Provider {
 
     @Override
     public boolean answersOnlyByName(Settings settings) {
-        return hasNamesake() || bridge.answersOnlyByName(settings);
+        return hasNamesake(nativeName) || bridge.answersOnlyByName(settings);
     }
 
     /** The others have reliable datagrams of their own, which a layer's would be ranked in front of. */
@@ -85,7 +85,22 @@ final class NativeProvider implements Provider {
     }
 
     @Override
-    public Listener listen(Offer offer, Settings settings, Scheduler scheduler, Consumer<Caller> onCall) {
+public EndpointDriver openScalable(EndpointContext context, int contexts) {
+ return inDomain(context.offer(), context.scheduler(), domain -> new NativeEndpoint(context, Scalable.open(domain, contexts), null));
+}
+
+@Override
+public Address contextAddress(Address first, int index) {
+ return Scalable.contextAddress(first, index);
+}
+
+@Override
+public EndpointDriver openContext(EndpointContext context, Address first, int index) {
+ return inDomain(context.offer(), context.scheduler(), domain -> new NativeEndpoint(context, domain.scalableAt(first).take(index), null));
+}
+
+@Override
+public Listener listen(Offer offer, Settings settings, Scheduler scheduler, Consumer<Caller> onCall) {
         return inDomain(offer, scheduler, domain -> new NativeListener(domain, scheduler, onCall));
     }
 
@@ -115,7 +130,7 @@ final class NativeProvider implements Provider {
         }
     }
 
-    private boolean hasNamesake() {
+    static boolean hasNamesake(String nativeName) {
         return IN_JAVA.contains(nativeName) || nativeName.startsWith("ofi_");
     }
 }

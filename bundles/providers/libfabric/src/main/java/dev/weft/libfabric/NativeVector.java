@@ -21,7 +21,8 @@ final class NativeVector {
         try (Scratch scratch = new Scratch()) {
             long attributes = scratch.structure();
             Raw.setInt(attributes + FiAvAttr.TYPE, Fi.AV_TABLE);
-            handle = domain.openInDomain("fi_av_open", FiOpsDomain.AV_OPEN, attributes);
+            Raw.setInt(attributes + FiAvAttr.RX_CTX_BITS, domain.info.has(Fi.NAMED_RX_CTX) ? Scalable.CONTEXT_BITS : 0);
+handle = domain.openInDomain("fi_av_open", FiOpsDomain.AV_OPEN, attributes);
         }
     }
 
@@ -34,7 +35,7 @@ final class NativeVector {
         domain.library.close(handle);
     }
 
-    long insert(Address peer) {
+    private long insert(Address peer) {
         try (Scratch scratch = new Scratch()) {
             long index = scratch.structure();
             int inserted = (int) Raw.call(

@@ -20,8 +20,7 @@ import java.util.stream.Stream;
  * are all closed.
  */
 final class Neighbours {
-    /** The same object for every copy of this class. */
-    static final Object LOCK = EndpointDriver.class;
+    
 
     private static final String SCHEME = "fi_shm://";
     private static final String HERE = SCHEME + ProcessHandle.current().pid() + ":";
@@ -72,7 +71,15 @@ final class Neighbours {
         return true;
     }
 
-    static boolean isHere(Address peer) {
+    /**
+ * shm 2 omits to note where a peer is mapped if it finds that in this process, and crashes on its answer. With a slash in
+ * front the name means the same file, which is then mapped like that of another process.
+ */
+static Address forSending(Port port, Address peer) {
+ return isHere(peer) && !port.info.isOfFirstVersion() ? new Address(peer.text().replace(SCHEME, SCHEME + "/")) : peer;
+}
+
+private static boolean isHere(Address peer) {
         return peer.text().startsWith(HERE);
     }
 

@@ -1,5 +1,6 @@
 package dev.weft.libfabric;
 
+import dev.weft.libfabric.Abi.FiOpsEp;
 import dev.weft.api.Address;
 import dev.weft.libfabric.Abi.FiCqAttr;
 import dev.weft.libfabric.Abi.FiOpsDomain;
@@ -26,21 +27,23 @@ final class Port {
     /** Those that the provider binds to this endpoint. */
     final List<NativeRegion> regions = new ArrayList<>();
 
-    long queue;
+    /** Null unless it is a pair of contexts. */
+final @Nullable Scalable scalable;
+
+long queue;
     long events;
 
     @Nullable
     NativeVector vector;
 
-    private Port(NativeDomain domain, long transmitter, long receiver) {
-        this.domain = domain;
+    private Port(NativeDomain domain, long transmitter, long receiver, @Nullable Scalable scalable) { this.domain = domain;
+this.scalable = scalable;
         this.transmitter = transmitter;
         this.receiver = receiver;
         library = domain.library;
         info = domain.info;
         staging = new Staging(domain, receiver);
         domain.retain();
-        domain.ports.add(this);
     }
 
     static Port open(NativeDomain domain) {
@@ -51,29 +54,44 @@ final class Port {
 
     /** Opens and enables the endpoint of an {@code fi_info}. shm takes signals here. */
     static Port open(NativeDomain domain, long description) {
-        return domain.library.guarded(() -> {
-            long endpoint = domain.openInDomain("fi_endpoint", FiOpsDomain.ENDPOINT, description);
-            Port port = new Port(domain, endpoint, endpoint);
-            try {
-                port.attach();
-                return port;
-            } catch (RuntimeException e) {
-                domain.ports.remove(port);
-                port.destroy();
-                throw e;
-            }
-        });
-    }
+        Port port = domain.library.guarded(() -> {
+  long endpoint = domain.openInDomain("fi_endpoint", FiOpsDomain.ENDPOINT, description);
+  return new Port(domain, endpoint, endpoint, null).start();
+ });
+ domain.ports.add(port);
+ return port;
+}
+
+static Port ofContexts(NativeDomain domain, Scalable scalable, int index) {
+ long transmitter = scalable.openContext("fi_tx_context", FiOpsEp.TX_CTX, index);
+ long receiver;
+ try {
+  receiver = scalable.openContext("fi_rx_context", FiOpsEp.RX_CTX, index);
+ } catch (RuntimeException e) {
+  domain.library.close(transmitter);
+  throw e;
+ }
+ return new Port(domain, transmitter, receiver, scalable).start();
+}
+
+/** Whether the library, or a peer through it, may touch an operation's memory even after the close. */
+boolean outlivesItsClose() {
+ return scalable != null || info.sharesMemory();
+}
 
     Address address() {
-        return domain.nameOf(receiver);
+        return domain.nameOf(scalable == null ? receiver : scalable.handle);
     }
 
     /** The library is not polled for this port again. */
     void close() {
         domain.ports.remove(this);
         List.copyOf(regions).forEach(NativeRegion::close);
-        Neighbours.destroyWhenSafe(this);
+        if (scalable == null) {
+ Neighbours.destroyWhenSafe(this);
+} else {
+ scalable.contextClosed();
+}
     }
 
     void abandon() {
@@ -105,29 +123,46 @@ final class Port {
                 .filter(work -> info.sharesMemory() && work.state != Work.State.IDLE)
                 .flatMap(Work::chunk)
                 .collect(Collectors.toSet()));
-        if (vector != null) {
-            vector.release();
+        if (vector != null && scalable == null) { vector.release();
         }
         library.close(queue);
         library.close(events);
         domain.release();
     }
 
-    private void attach() {
+    private Port start() {
+ try {
+  attach();
+  return this;
+ } catch (RuntimeException e) {
+  destroy();
+  throw e;
+ }
+}
+
+private void attach() {
         try (Scratch scratch = new Scratch()) {
             long attributes = scratch.structure();
             Raw.set(attributes + FiCqAttr.SIZE, (long) info.transmits() + info.receives());
             Raw.setInt(attributes + FiCqAttr.FORMAT, Fi.CQ_FORMAT_TAGGED);
             queue = domain.openInDomain("fi_cq_open", FiOpsDomain.CQ_OPEN, attributes);
         }
-        if (info.type() == Fi.EP_MSG) {
+        if (scalable != null) {
+ vector = scalable.vector;
+} else if (info.type() == Fi.EP_MSG) {
             events = Events.open(domain);
             library.bind(receiver, events, 0);
         } else {
             vector = new NativeVector(domain);
             library.bind(receiver, vector.handle, 0);
         }
-        library.bind(receiver, queue, Fi.SEND | Fi.RECV);
+        if (transmitter == receiver) {
+ library.bind(receiver, queue, Fi.SEND | Fi.RECV);
+} else {
+ library.bind(transmitter, queue, Fi.SEND);
+ library.bind(receiver, queue, Fi.RECV);
+ library.enable(transmitter);
+}
         library.enable(receiver);
     }
 

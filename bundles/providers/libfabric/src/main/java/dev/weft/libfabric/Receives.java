@@ -154,7 +154,12 @@ final class Receives {
         if (failure == null && taken == sent) {
             completions.add(context, flags, taken, usedTag, hasData ? data : 0, directory.numberOf(from));
             return;
-        } else if (failure == null && takes) {
+        }
+Overflow overflow = port.domain.overflow;
+if (takes && overflow != null) {
+ overflow.clear();
+}
+if (failure == null && takes) {
             failure = new FabricException(
                     ErrorCode.TRUNCATED, "a message of " + sent + " bytes was cut to its buffer of " + taken);
         }

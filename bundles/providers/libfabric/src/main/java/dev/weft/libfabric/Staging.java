@@ -20,12 +20,7 @@ final class Staging {
 
     private static final int SMALLEST_SHIFT = 6;
     private static final long MOST_KEPT = 64 << 20;
-    private static final long MMAP = Raw.libc("mmap");
-    private static final long MUNMAP = Raw.libc("munmap");
-    private static final int READ_WRITE = 3;
-    private static final int PRIVATE_ANONYMOUS = 0x22;
-    private static final int FIXED = 0x10;
-    private static final int UNRESERVED = 0x4000;
+    
 
     /** A mapping, with its {@code fid_mr} if the provider wants one. */
     record Chunk(long address, long size, long registration) {}
@@ -82,7 +77,7 @@ final class Staging {
     void free(Set<Chunk> exposed) {
         for (Chunk chunk : chunks) {
             if (exposed.contains(chunk)) {
-                Raw.call(MMAP, chunk.address(), chunk.size(), 0, PRIVATE_ANONYMOUS | FIXED | UNRESERVED, -1, 0);
+                Pages.seal(chunk.address(), chunk.size());
             } else {
                 unmap(chunk);
             }
@@ -100,22 +95,19 @@ final class Staging {
     }
 
     private Chunk map(long size) {
-        long address = Raw.call(MMAP, 0, size, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0);
-        if (address == -1) {
-            throw new FabricException(ErrorCode.NO_MEMORY, "cannot allocate " + size + " bytes to stage a buffer in");
-        }
+        long address = Pages.map(size);
         try {
             Chunk chunk = new Chunk(
                     address, size, domain.info.needs(Fi.MR_LOCAL) ? domain.registerLocal(address, size, endpoint) : 0);
             chunks.add(chunk);
             return chunk;
         } catch (RuntimeException e) {
-            Raw.call(MUNMAP, address, size, 0);
+            Pages.unmap(address, size);
             throw e;
         }
     }
 
     private static void unmap(Chunk chunk) {
-        Raw.call(MUNMAP, chunk.address(), chunk.size(), 0);
+        Pages.unmap(chunk.address(), chunk.size());
     }
 }

@@ -1,5 +1,6 @@
 package dev.weft.libfabric;
 
+import dev.weft.api.Guarantee;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.Address;
@@ -26,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The sending half of an endpoint, under the engine, which counts operations and keeps fences. */
 final class Transmits implements Transport {
-    private final Port port;
+    static final int LONGEST_INJECT = 4096;
+
+private final Port port;
     private final Info info;
     private final Posts posts;
     private final Directory directory;
@@ -36,6 +39,9 @@ final class Transmits implements Transport {
     private final Address address;
     private final long patience;
     private final long usualLevel;
+
+/** The shortest operation whose delivery the library can report. */
+private final long leastDelivered;
     private final Map<Peer, Lane> lanes = new HashMap<>();
     private final ArrayDeque<Lane> blocked = new ArrayDeque<>();
 
@@ -60,10 +66,11 @@ final class Transmits implements Transport {
         info = port.info;
         posts = new Posts(port);
         usualLevel = Defects.levelOfLeaving(info);
-        scheduler = context.scheduler();
+        leastDelivered = info.type() == Fi.EP_DGRAM ? Long.MAX_VALUE : context.offer().keeps(Guarantee.EMPTY_DELIVERIES) ? 0 : 1;
+scheduler = context.scheduler();
         patience =
                 Duration.ofSeconds(context.settings().get(Parameters.TIMEOUT)).dividedBy(Scheduler.TICK);
-        injectSize = info.sharesMemory() ? Math.min(info.injectSize(), 4096) : -1;
+        injectSize = info.sharesMemory() ? Math.min(info.injectSize(), LONGEST_INJECT) : -1;
         injected = new Slab(Arena.ofAuto().allocate(Math.max(0, injectSize), Long.BYTES));
         injectedAddress = injected.segment().address();
         open = info.type() != Fi.EP_MSG;
@@ -102,18 +109,13 @@ final class Transmits implements Transport {
         blocked.clear();
     }
 
-    /** Keeps an eye on a peer that a receive names. */
-    void watch(Address peer) {
-        routeTo(sink.peer(peer));
-    }
+    
 
     void connected() {
         open = true;
     }
 
-    void reinsert(Address peer) {
-        requireNonNull(port.vector).insert(peer);
-    }
+    
 
     boolean isBusy() {
         return started > 0 || !blocked.isEmpty();
@@ -203,7 +205,7 @@ final class Transmits implements Transport {
     boolean start(Work work, Outbound operation, Lane lane) {
         long flags = Fi.COMPLETION
                 | ((operation.flags() & Flags.DATA) != 0 ? Fi.REMOTE_CQ_DATA : 0)
-                | (operation.needsAcknowledgement() && info.type() != Fi.EP_DGRAM ? Fi.DELIVERY_COMPLETE : usualLevel);
+                | (operation.needsAcknowledgement() && operation.extent() >= leastDelivered ? Fi.DELIVERY_COMPLETE : usualLevel);
         long result = switch (operation.kind()) {
             case MESSAGE -> posts.send(work, operation, info.prefix() + operation.length(), lane.index, flags);
             case READ, WRITE -> posts.access(work, operation, lane.index, flags);
@@ -243,17 +245,17 @@ final class Transmits implements Transport {
     void failed(Work work, int error) {
         Lane lane = requireNonNull(work.lane);
         boolean isMessage = requireNonNull(work.outbound).kind() == Outbound.Kind.MESSAGE;
-        // shm tells the sender of a receive that was too short, and has no code of its own for a wrong key.
+        // Some providers tell the sender of a receive that was too short, or have no code of its own for a wrong key.
         if (error == Fi.ETRUNC && isMessage) {
             end(work, null);
             return;
         }
         FabricException failure = port.library.failure(
-                !isMessage && (error == Fi.EINVAL || (error == Fi.EIO && info.sharesMemory())) ? Fi.EACCES : error,
+                !isMessage && error == Fi.EINVAL ? Fi.EACCES : Defects.errorOfTransmit(info, error),
                 "an operation with " + lane.peer + " failed");
         end(work, failure);
-        if (failure.code() == ErrorCode.PEER_UNREACHABLE && info.type() == Fi.EP_RDM) {
-            receives.lost(lane.index, failure);
+        if (failure.code() == ErrorCode.PEER_UNREACHABLE && info.type() == Fi.EP_RDM && Scalable.contextOf(lane.peer.address()) == 0) {
+            receives.lost(lane.source, failure);
         }
     }
 
@@ -274,7 +276,7 @@ final class Transmits implements Transport {
             port.works.in(Work.State.TRANSMITTING).stream()
                     .filter(work -> lane.equals(work.lane))
                     .forEach(work -> orphan(work, cause));
-            receives.lost(lane.index, cause);
+            receives.lost(lane.source, cause);
         }
         lane.end(cause);
         if (lanes.remove(lane.peer, lane)) {
@@ -292,13 +294,16 @@ final class Transmits implements Transport {
 
     private Lane newLane(Peer peer) {
         try {
-            if (closure == null && Neighbours.hasClosed(peer.address())) {
-                throw Directory.unreachable(peer.address(), "it has closed, or was never there");
-            }
-            return new Lane(this, peer, closure == null ? directory.indexOf(peer.address()) : Directory.ANY, closure);
-        } catch (FabricException e) {
-            return new Lane(this, peer, Directory.ANY, e);
-        }
+ if (closure != null) {
+  throw closure;
+ } else if (Neighbours.hasClosed(peer.address())) {
+  throw Directory.unreachable(peer.address(), "it has closed, or was never there");
+ }
+ long source = directory.indexOf(Scalable.endpointOf(peer.address()));
+ return new Lane(this, peer, directory.destinationOf(peer), source, null);
+} catch (FabricException e) {
+ return new Lane(this, peer, Directory.ANY, Directory.ANY, e);
+}
     }
 
     private int prefixOf(Outbound operation) {

@@ -82,7 +82,7 @@ final class Work {
     boolean useInPlace(@Nullable Object buffer, long offset, long length) {
         if (length < IN_PLACE
                 || port.info.prefix() != 0
-                || port.info.sharesMemory()
+                || port.outlivesItsClose()
                 || !(buffer instanceof MemorySegment memory)
                 || !Hold.lastsWhileReachable(memory)) {
             return false;
