@@ -1,7 +1,7 @@
 /* A provider for C libfabric that makes every demand of hardware, and ends the process when one is not met. It carries
  * reliable datagrams between the endpoints of one process, and moves them only while a queue is read.
  *
- * The domain "wide" has 64 bits of tag and data. "narrow" has 48 and 32, and a few atomics. */
+ * It has 64 bits of tag and data. With STRICT_NARROW in the environment it has 48 and 32, and a few atomics. */
 #define _GNU_SOURCE
 #include <pthread.h>
 #include <rdma/fabric.h>
@@ -17,21 +17,22 @@
 #define MODES (FI_CONTEXT2 | FI_MSG_PREFIX)
 #define REGISTRATION (FI_MR_LOCAL | FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY | FI_MR_ENDPOINT)
 #define CAPS (FI_MSG | FI_TAGGED | FI_RMA | FI_SEND | FI_RECV | FI_READ | FI_WRITE | FI_REMOTE_READ | FI_REMOTE_WRITE \
-              | FI_SOURCE | FI_DIRECTED_RECV | FI_LOCAL_COMM)
-enum { PREFIX = 24, TRANSMITS = 16, RECEIVES = 1024, MOST = 1 << 16, SCRIBBLE = 0xA5 };
+              | FI_SOURCE | FI_DIRECTED_RECV | FI_NAMED_RX_CTX | FI_LOCAL_COMM)
+enum { PREFIX = 24, TRANSMITS = 16, RECEIVES = 1024, CONTEXTS = 4, MOST = 1 << 16, SCRIBBLE = 0xA5 };
 
 struct domain { struct fid_domain fid; int inside, children; };
 struct region { struct fid_mr fid; struct domain *domain; struct region *next; struct endpoint *owner;
                 char *start; size_t length; uint64_t access; int enabled; };
-struct vector { struct fid_av fid; struct domain *domain; size_t count; uint64_t names[1024]; };
+struct vector { struct fid_av fid; struct domain *domain; size_t count, context_bits; uint64_t names[1024]; };
 struct op { struct op *next; struct fi_cq_err_entry entry; char *bytes; uint64_t peer, ignore, address, key, *compared, *result;
             void *descriptor; fi_addr_t source; };
 struct queue { struct fid_cq fid; struct domain *domain; struct endpoint *endpoint; struct op *done; };
-struct endpoint { struct fid_ep fid; struct domain *domain; struct vector *vector; struct queue *queue; uint64_t name;
-                  struct op *sending, *posted, *held; int regions, transmits; };
+/* The contexts of a scalable one have the names from its own on, and send under that. */
+struct endpoint { struct fid_ep fid; struct domain *domain; struct vector *vector; struct queue *queue; uint64_t name, source;
+                  struct op *sending, *posted, *held; int regions, transmits, holding; size_t contexts; struct endpoint *next; };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct endpoint *endpoints[MOST];
+static struct endpoint *endpoints[MOST], *enabled;
 static struct region *regions;
 static uint64_t names;
 
@@ -101,7 +102,7 @@ static int region_control(struct fid *fid, int command, void *argument) {
     struct region *region = (void *) fid;
     demand(command == FI_ENABLE && region->owner, "a region is bound before it is enabled");
     region->enabled = 1;
-    region->fid.key = (uint64_t) random() << 32 | (uint64_t) random(); /* known only now, as with cxi */
+    region->fid.key = (uint64_t) mrand48() << 32 ^ (uint32_t) mrand48(); /* known only now, as with cxi */
     return 0;
 }
 
@@ -159,11 +160,11 @@ static void deliver(struct endpoint *endpoint, struct op *receive, struct op *me
 static int carry_message(struct endpoint *from, struct endpoint *to, struct op *send) {
     struct op *message = calloc(1, sizeof *message), **at = &to->posted;
     memset(send->bytes, SCRIBBLE, PREFIX);
-    *message = (struct op) {.entry = send->entry, .bytes = memcpy(malloc(send->entry.len), send->bytes, send->entry.len), .peer = from->name};
+    *message = (struct op) {.entry = send->entry, .bytes = memcpy(malloc(send->entry.len), send->bytes, send->entry.len), .peer = from->source};
     message->entry.op_context = NULL;
     while (*at && !matches(*at, message)) at = &(*at)->next;
     if (*at) deliver(to, unlink_op(at), message);
-    else append(&to->held, message);
+    else append(&to->held, message), to->holding++;
     return 0;
 }
 
@@ -182,7 +183,7 @@ static int carry_access(struct endpoint *from, struct endpoint *to, struct op *o
     if (flags & FI_REMOTE_CQ_DATA) {
         struct op *notice = calloc(1, sizeof *notice);
         notice->entry = (struct fi_cq_err_entry) {NULL, FI_RMA | FI_REMOTE_WRITE | FI_REMOTE_CQ_DATA, op->entry.len, NULL, op->entry.data};
-        notice->source = index_of(to, from->name);
+        notice->source = index_of(to, from->source);
         finish(to, notice, 0);
     }
     return 0;
@@ -190,12 +191,10 @@ static int carry_access(struct endpoint *from, struct endpoint *to, struct op *o
 
 /* An operation moves when its target polls, or fails when its sender does. */
 static void progress(struct endpoint *polled) {
-    for (uint64_t name = 1; name <= names; name++) {
-        struct endpoint *from = endpoints[name];
-        if (!from) continue;
+    for (struct endpoint *from = enabled; from; from = from->next) {
         for (struct op **at = &from->sending; *at;) {
             struct endpoint *to = endpoints[(*at)->peer];
-            if ((to ? to : from) != polled) { at = &(*at)->next; continue; }
+            if ((to ? to : from) != polled || (to && to->holding == RECEIVES)) { at = &(*at)->next; continue; }
             struct op *op = unlink_op(at);
             struct region *region = regions;
             while (region && region != op->descriptor) region = region->next;
@@ -210,12 +209,15 @@ static void progress(struct endpoint *polled) {
 static struct op *begin(struct endpoint *endpoint, void *bytes, size_t length, void *descriptor, fi_addr_t peer, void *context, uint64_t flags) {
     demand(context != NULL, "an operation has a context");
     demand(length >= PREFIX || !(flags & (FI_SEND | FI_RECV)), "a message has room for the prefix");
+    size_t bits = peer == FI_ADDR_UNSPEC ? 0 : endpoint->vector->context_bits, index = bits ? peer >> (64 - bits) : 0;
+    peer &= ~0ULL >> bits;
+    demand(index < CONTEXTS, "a context is one that an endpoint can have");
     demand(peer < endpoint->vector->count || (peer == FI_ADDR_UNSPEC && flags & FI_RECV), "a peer is in the vector");
     check_local(endpoint, descriptor, bytes, length, flags & (FI_SEND | FI_RECV | FI_READ | FI_WRITE));
     memset(context, SCRIBBLE, sizeof(struct fi_context2));
     struct op *op = malloc(sizeof *op);
     *op = (struct op) {.entry = {context, flags, length}, .bytes = bytes, .descriptor = descriptor,
-                       .peer = peer == FI_ADDR_UNSPEC ? 0 : endpoint->vector->names[peer]};
+                       .peer = peer == FI_ADDR_UNSPEC ? 0 : endpoint->vector->names[peer] + index};
     return op;
 }
 
@@ -236,6 +238,7 @@ static ssize_t transmit(struct fid_ep *fid, const struct iovec *local, void **de
 static ssize_t post(struct fid_ep *fid, const struct fi_msg_tagged *m, uint64_t flags) {
     struct endpoint *endpoint = (void *) fid;
     INSIDE(endpoint->domain);
+    demand(m->iov_count == 1, "a receive has one buffer");
     struct op *op = begin(endpoint, m->msg_iov->iov_base, m->msg_iov->iov_len, *m->desc, m->addr, m->context, FI_RECV | (flags & FI_TAGGED));
     struct op **at = &endpoint->held;
     op->entry.tag = m->tag, op->ignore = m->ignore;
@@ -243,9 +246,9 @@ static ssize_t post(struct fid_ep *fid, const struct fi_msg_tagged *m, uint64_t 
     if (*at && flags & (FI_PEEK | FI_DISCARD)) {
         describe(endpoint, op, *at);
         (*at)->entry.op_context = flags & FI_CLAIM ? m->context : NULL;
-        if (flags & FI_DISCARD) { free((*at)->bytes); free(unlink_op(at)); }
+        if (flags & FI_DISCARD) { free((*at)->bytes); free(unlink_op(at)); endpoint->holding--; }
         finish(endpoint, op, 0);
-    } else if (*at) deliver(endpoint, op, unlink_op(at));
+    } else if (*at) deliver(endpoint, op, unlink_op(at)), endpoint->holding--;
     else if (flags & FI_PEEK) finish(endpoint, op, FI_ENOMSG);
     else append(&endpoint->posted, op);
     return 0;
@@ -253,12 +256,13 @@ static ssize_t post(struct fid_ep *fid, const struct fi_msg_tagged *m, uint64_t 
 
 static ssize_t tagged_post(struct fid_ep *fid, const struct fi_msg_tagged *m, uint64_t flags) { return post(fid, m, flags | FI_TAGGED); }
 
-static ssize_t tagged_receive(struct fid_ep *fid, void *bytes, size_t length, void *descriptor, fi_addr_t peer, uint64_t tag, uint64_t ignore, void *context) {
-    return post(fid, &(struct fi_msg_tagged) {&(struct iovec) {bytes, length}, &descriptor, 1, peer, tag, ignore, context}, FI_TAGGED);
+static ssize_t tagged_receive(struct fid_ep *fid, const struct iovec *local, void **descriptor, size_t count, fi_addr_t peer, uint64_t tag,
+                              uint64_t ignore, void *context) {
+    return post(fid, &(struct fi_msg_tagged) {local, descriptor, count, peer, tag, ignore, context}, FI_TAGGED);
 }
 
-static ssize_t plain_receive(struct fid_ep *fid, void *bytes, size_t length, void *descriptor, fi_addr_t peer, void *context) {
-    return post(fid, &(struct fi_msg_tagged) {&(struct iovec) {bytes, length}, &descriptor, 1, peer, 0, 0, context}, 0);
+static ssize_t plain_receive(struct fid_ep *fid, const struct iovec *local, void **descriptor, size_t count, fi_addr_t peer, void *context) {
+    return post(fid, &(struct fi_msg_tagged) {local, descriptor, count, peer, 0, 0, context}, 0);
 }
 
 static ssize_t tagged_send(struct fid_ep *fid, const struct fi_msg_tagged *m, uint64_t flags) {
@@ -340,7 +344,7 @@ static int vector_insert(struct fid_av *fid, const void *name, size_t count, fi_
     struct vector *vector = (void *) fid;
     INSIDE(vector->domain);
     uint64_t number = *(const uint64_t *) name;
-    if (!number || number >= MOST) return 0;
+    if (!number || number + CONTEXTS > MOST) return 0;
     vector->names[*index = vector->count++] = number;
     return 1;
 }
@@ -364,7 +368,11 @@ static int endpoint_close(struct fid *fid) {
     INSIDE(endpoint->domain);
     demand(!endpoint->regions, "regions are closed before their endpoint");
     drop(&endpoint->sending, 0), drop(&endpoint->posted, 0), drop(&endpoint->held, 1);
-    endpoints[endpoint->name] = endpoint->queue->endpoint = NULL;
+    for (size_t i = 0; i < endpoint->contexts; i++) demand(!endpoints[endpoint->name + i], "contexts are closed before their endpoint");
+    struct endpoint **at = &enabled;
+    while (*at && *at != endpoint) at = &(*at)->next;
+    if (*at) *at = endpoint->next;
+    if (endpoint->queue) endpoints[endpoint->name] = endpoint->queue->endpoint = NULL;
     inside->children--;
     free(endpoint);
     return 0;
@@ -380,13 +388,13 @@ static int endpoint_bind(struct fid *fid, struct fid *to, uint64_t flags) {
 static int endpoint_control(struct fid *fid, int command, void *argument) {
     struct endpoint *endpoint = (void *) fid;
     INSIDE(endpoint->domain);
-    demand(command == FI_ENABLE && endpoint->vector && endpoint->queue && names + 1 < MOST, "an endpoint is bound before it is enabled");
-    endpoints[endpoint->name = ++names] = endpoint;
+    demand(command == FI_ENABLE && endpoint->vector && (endpoint->queue || endpoint->contexts), "an endpoint is bound before it is enabled");
+    if (endpoint->queue) endpoint->next = enabled, enabled = endpoints[endpoint->name] = endpoint;
     return 0;
 }
 
 static int endpoint_name(struct fid *fid, void *name, size_t *length) {
-    memcpy(name, &((struct endpoint *) fid)->name, *length = sizeof(uint64_t));
+    memcpy(name, &((struct endpoint *) fid)->source, *length = sizeof(uint64_t));
     return 0;
 }
 
@@ -409,7 +417,7 @@ static void *child(struct fid_domain *domain, size_t size, size_t class, struct 
 static int vector_open(struct fid_domain *domain, struct fi_av_attr *attributes, struct fid_av **out, void *context) {
     static struct fi_ops_av ops = {sizeof ops, vector_insert};
     struct vector *vector = child(domain, sizeof *vector, FI_CLASS_AV, &child_ops);
-    vector->fid.ops = &ops, vector->domain = (void *) domain, *out = &vector->fid;
+    vector->fid.ops = &ops, vector->context_bits = attributes->rx_ctx_bits, vector->domain = (void *) domain, *out = &vector->fid;
     return 0;
 }
 
@@ -421,22 +429,42 @@ static int queue_open(struct fid_domain *domain, struct fi_cq_attr *attributes, 
     return 0;
 }
 
+/* One object is both halves of a context. */
+static int transmit_context(struct fid_ep *fid, int index, struct fi_tx_attr *attributes, struct fid_ep **out, void *context) {
+    struct endpoint *scalable = (void *) fid;
+    INSIDE(scalable->domain);
+    demand(index < scalable->contexts && scalable->vector, "a context is one of those asked for, and has a vector");
+    struct endpoint *endpoint = child(&inside->fid, sizeof *endpoint, FI_CLASS_EP, &endpoint_ops);
+    *endpoint = (struct endpoint) {scalable->fid, inside, scalable->vector, NULL, scalable->name + index, scalable->name};
+    *out = &(endpoints[endpoint->name] = endpoint)->fid;
+    return 0;
+}
+
+static int receive_context(struct fid_ep *fid, int index, struct fi_rx_attr *attributes, struct fid_ep **out, void *context) {
+    *out = &endpoints[((struct endpoint *) fid)->name + index]->fid;
+    return 0;
+}
+
 static int endpoint_open(struct fid_domain *domain, struct fi_info *info, struct fid_ep **out, void *context) {
-    static struct fi_ops_ep ops = {sizeof ops, cancel};
+    static struct fi_ops_ep ops = {sizeof ops, cancel, .tx_ctx = transmit_context, .rx_ctx = receive_context};
     static struct fi_ops_cm cm = {sizeof cm, .getname = endpoint_name};
-    static struct fi_ops_msg msg = {sizeof msg, .recv = plain_receive, .sendmsg = plain_send};
-    static struct fi_ops_tagged tagged = {sizeof tagged, .recv = tagged_receive, .recvmsg = tagged_post, .sendmsg = tagged_send};
+    static struct fi_ops_msg msg = {sizeof msg, .recvv = plain_receive, .sendmsg = plain_send};
+    static struct fi_ops_tagged tagged = {sizeof tagged, .recvv = tagged_receive, .recvmsg = tagged_post, .sendmsg = tagged_send};
     static struct fi_ops_rma rma = {sizeof rma, .readmsg = read_remote, .writemsg = write_remote};
     static struct fi_ops_atomic atomic = {sizeof atomic, .writemsg = atomic_write, .readwritemsg = atomic_fetch, .compwritemsg = atomic_compare,
                                           .writevalid = atomic_valid, .readwritevalid = atomic_valid, .compwritevalid = atomic_valid};
+    INSIDE((void *) domain);
+    demand(names + 2 * CONTEXTS < MOST && info->ep_attr->rx_ctx_cnt <= CONTEXTS, "there are not too many endpoints and contexts");
     struct endpoint *endpoint = child(domain, sizeof *endpoint, FI_CLASS_EP, &endpoint_ops);
+    endpoint->name = endpoint->source = names + 1, endpoint->contexts = info->ep_attr->rx_ctx_cnt;
+    names += CONTEXTS;
     endpoint->fid = (struct fid_ep) {endpoint->fid.fid, &ops, &cm, &msg, &rma, &tagged, &atomic};
     endpoint->domain = (void *) domain, *out = &endpoint->fid;
     return 0;
 }
 
 static int domain_open(struct fid_fabric *fabric, struct fi_info *info, struct fid_domain **out, void *context) {
-    static struct fi_ops_domain ops = {sizeof ops, vector_open, queue_open, endpoint_open};
+    static struct fi_ops_domain ops = {sizeof ops, vector_open, queue_open, endpoint_open, endpoint_open};
     static struct fi_ops_mr mr = {sizeof mr, region_open};
     struct domain *domain = calloc(1, sizeof *domain);
     domain->fid = (struct fid_domain) {{FI_CLASS_DOMAIN, context, &parent_ops}, &ops, &mr};
@@ -450,16 +478,15 @@ static int fabric_open(struct fi_fabric_attr *attributes, struct fid_fabric **ou
     return 0;
 }
 
-static struct fi_info *describe_domain(const struct fi_info *hints, int narrow, struct fi_info *next) {
-    const char *name = narrow ? "narrow" : "wide";
-    if (hints->domain_attr->name && strcmp(hints->domain_attr->name, name)) return next;
+static struct fi_info *describe_domain(int narrow) {
     struct fi_info *info = fi_allocinfo();
-    info->next = next, info->caps = CAPS | (narrow ? FI_ATOMIC : 0), info->mode = MODES, info->addr_format = FI_ADDR_EFA;
+    info->caps = CAPS | (narrow ? FI_ATOMIC : 0), info->mode = MODES, info->addr_format = FI_ADDR_EFA;
     *info->tx_attr = (struct fi_tx_attr) {.msg_order = FI_ORDER_SAS, .size = TRANSMITS};
     *info->rx_attr = (struct fi_rx_attr) {.msg_order = FI_ORDER_SAS, .size = RECEIVES};
     *info->ep_attr = (struct fi_ep_attr) {FI_EP_RDM, FI_PROTO_EFA, 1, 1 << 30, PREFIX, .mem_tag_format = ~0ULL >> (narrow ? 16 : 0)};
-    *info->domain_attr = (struct fi_domain_attr) {.name = strdup(name), .threading = FI_THREAD_DOMAIN, .data_progress = FI_PROGRESS_MANUAL,
-                                                  .mr_mode = REGISTRATION, .mr_key_size = 8, .cq_data_size = narrow ? 4 : 8};
+    *info->domain_attr = (struct fi_domain_attr) {.name = strdup("strict"), .threading = FI_THREAD_DOMAIN, .data_progress = FI_PROGRESS_MANUAL,
+                                                  .mr_mode = REGISTRATION, .mr_key_size = 8, .cq_data_size = narrow ? 4 : 8,
+                                                  .max_ep_tx_ctx = CONTEXTS, .max_ep_rx_ctx = CONTEXTS};
     info->fabric_attr->name = strdup("strict");
     return info;
 }
@@ -468,8 +495,8 @@ static int get_info(uint32_t version, const char *node, const char *service, uin
     if (!hints || (hints->mode & MODES) != MODES || (hints->domain_attr->mr_mode & REGISTRATION) != REGISTRATION
         || hints->domain_attr->threading != FI_THREAD_DOMAIN || hints->domain_attr->data_progress != FI_PROGRESS_MANUAL)
         return -FI_ENODATA;
-    *out = describe_domain(hints, 0, describe_domain(hints, 1, NULL));
-    return *out ? 0 : -FI_ENODATA;
+    *out = describe_domain(getenv("STRICT_NARROW") != NULL);
+    return 0;
 }
 
 struct fi_provider *fi_prov_ini(void) {

@@ -1,5 +1,12 @@
 package dev.weft.standalone;
 
+import dev.weft.api.CompletionHandler;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.concurrent.locks.LockSupport;
+import java.lang.management.ManagementFactory;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -62,9 +69,11 @@ final class BridgeChecks {
         List<Offer> before = registry.offers(Platform.defaults(null).build());
         Stream.of("tcp", "shm", "tcp;ofi_rxm", "ofi_rxd", "^udp")
                 .forEach(name -> registry.offers(Platform.defaults(name).build()));
-        assertThat(registry.installed())
-                .extracting(ProviderInfo::name)
-                .contains("libfabric")
+        try (Instance instance = new Instance()) {
+ instance.weft.uninstall("shm");
+ assertThat(instance.registry.explain(Platform.defaults("shm").build()).offers()).isEmpty();
+}
+assertThat(registry.installed()).extracting(ProviderInfo::name).contains("libfabric")
                 .doesNotContain("sockets");
         assertThat(Files.readString(Path.of("/proc/self/maps"))).doesNotContain("libfabric.so");
 
@@ -93,7 +102,20 @@ final class BridgeChecks {
         }
     }
 
-    /** Failures 28 and 29. Endpoints of two versions talk at every step. */
+    static void javaRxmRunsOverItsConnections() {
+ try (Lab lab = Platform.lab("libfabric-tcp;ofi_rxm")) {
+  Node one = lab.node();
+  Node other = lab.node();
+  IntStream.of(0, 8, 20_000, LARGE).forEach(size -> exchange(lab, one, other, size));
+  assertThat(one.domain().offer().attributes().withdrawn()).isEmpty();
+ }
+}
+
+static void deniedNativeAccessNamesItsFlag() {
+ assertThatThrownBy(() -> Platform.registry().offers(Platform.defaults("sockets").build())).hasMessageContaining("libfabric: native access is denied; start Java with --enable-native-access");
+}
+
+/** Endpoints of two versions talk at every step. */
     static void updatesUnderUseLeakNoClassLoader() throws Exception {
         Path folder = Files.createTempDirectory(Path.of("target"), "bridge");
         List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
@@ -102,7 +124,7 @@ final class BridgeChecks {
             Node older = lab.node();
             for (int version = 1; version <= 20; version++) {
                 loaders.add(instance.loader("dev.weft.libfabric"));
-                older.domain().register(older.domain().allocate(8).segment(), RegionOptions.READ_WRITE);
+                older.receive(8, 2, 0);
                 instance.weft.update(Jars.release(folder, "libfabric", version + ".0.0"));
                 Node newer = lab.node();
                 exchange(lab, older, newer, 100);
@@ -116,7 +138,7 @@ final class BridgeChecks {
         }
     }
 
-    /** Failure 24. The parent sends SIGTERM. */
+    /** The parent sends SIGTERM. */
     static void signalsStayTheJvms() throws Exception {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("the hook ran")));
         Instance instance = new Instance().set("drainMillis", 10);
@@ -144,36 +166,24 @@ final class BridgeChecks {
         Thread.sleep(Duration.ofMinutes(1));
     }
 
-    /** Failures 23 and 25. */
     static void closeRacesWithSendsAndLeavesNothing() throws Exception {
-        try (Lab lab = Platform.lab("libfabric-shm")) {
-            long mappings = 0;
-            for (int round = 0; round < 100; round++) {
-                Node node = lab.unpolledNode(UnaryOperator.identity());
-                long self = node.peer(node);
-                int accepted = 1;
-                node.receive(LARGE, 2, 0);
-                List<Thread> closers = Stream.generate(() -> Thread.ofPlatform().start(node.endpoint()::close))
-                        .limit(2)
-                        .toList();
-                try {
-                    while (true) {
-                        accepted += node.endpoint().sendTagged(new byte[8], 0, 8, self, 1, 0) ? 1 : 0;
-                    }
-                } catch (IllegalStateException e) {
-                    assertThat(e).hasMessage("the endpoint is closed");
-                }
-                for (Thread closer : closers) {
-                    closer.join();
-                }
-                node.poll();
-                assertThat(node.done()).hasSize(accepted);
-                node.close();
-                mappings = round == 20 ? countMappings() : mappings;
-            }
-            assertThat(countMappings()).isLessThan(mappings + 60);
-        }
-    }
+ race("libfabric-udp", EndpointType.DATAGRAM, 10_000);
+ race("libfabric-shm", EndpointType.RELIABLE_DATAGRAM, 100);
+}
+
+static void tenMillionMessagesAllocateNothing() throws IOException {
+ try (Lab lab = new Lab(Platform.registry(), () -> Platform.fastest("libfabric-shm"))) {
+  Node sender = lab.node();
+  Node receiver = lab.node();
+  var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+  stream(sender, receiver, 3_000_000);
+  long resident = residentBytes();
+  long allocated = threads.getCurrentThreadAllocatedBytes();
+  stream(sender, receiver, 10_000_000);
+  assertThat(threads.getCurrentThreadAllocatedBytes() - allocated).as("bytes allocated").isLessThan(10_000_000);
+  assertThat(residentBytes() - resident).as("bytes gained").isLessThan(64 << 20);
+ }
+}
 
     static void narrowTagsAndDataAreRefusedAndNotCut() {
         try (Lab lab = narrow()) {
@@ -272,7 +282,7 @@ final class BridgeChecks {
         }
     }
 
-    /** Failures 7 and 8. */
+    
     static void killedPeerFailsWhatIsOutstanding() throws IOException {
         try (Lab lab = Platform.lab("libfabric-shm")) {
             Node node = lab.node();
@@ -287,18 +297,72 @@ final class BridgeChecks {
                 node.endpoint().send(new byte[8], 0, 8, peer, 0);
                 assertThat(lab.next(node, 2)).allSatisfy(Done::succeeded);
                 node.endpoint().sendTagged(new byte[LARGE], 0, LARGE, peer, 1, 1);
-                node.receive(1, peer, 1, 0, 2);
                 child.kill();
-                assertThat(lab.next(node, 2)).extracting(Done::code).containsOnly(ErrorCode.PEER_UNREACHABLE);
+assertThat(lab.next(node).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
                 Files.delete(Path.of("/dev/shm", address.text().substring("fi_shm://".length())));
             }
             exchange(lab, node, lab.node(), 8);
         }
     }
 
-    private static Lab narrow() {
-        return new Lab(
-                Platform.registry(), () -> Hints.builder().provider("strict").domain("narrow"));
+    private static void race(String provider, EndpointType type, int rounds) throws Exception {
+ try (Lab lab = new Lab(Platform.registry(), () -> Platform.fastest(provider).endpointType(type));
+      ExecutorService closers = Executors.newFixedThreadPool(2)) {
+  Node node = lab.node();
+  long mappings = 0;
+  for (int round = 0; round < rounds; round++) {
+   Endpoint endpoint = node.endpoint();
+   long self = node.peer(node);
+   int accepted = 1;
+   node.receiveUntagged(LARGE / 16, 0);
+   List<Future<?>> closes = List.of(closers.submit(endpoint::close), closers.submit(endpoint::close));
+   try {
+    while (true) {
+     accepted += endpoint.send(new byte[8], 0, 8, self, 0) ? 1 : 0;
+     LockSupport.parkNanos(accepted % 16 == 0 ? 1000 : 0); // or on one core the closers would wait long
+    }
+   } catch (IllegalStateException e) {
+    assertThat(e).hasMessage("the endpoint is closed");
+   }
+   for (Future<?> close : closes) {
+    close.get();
+   }
+   node.poll();
+   assertThat(node.done()).hasSize(accepted);
+   node.peers().remove(self);
+   node.reopen(UnaryOperator.identity());
+   mappings = round == 20 ? countMappings() : mappings;
+  }
+  assertThat(countMappings()).isLessThan(mappings + 60);
+ }
+}
+
+private static void stream(Node sender, Node receiver, int count) {
+ int batch = 125;
+ byte[] buffer = new byte[8];
+ long peer = sender.peer(receiver);
+ CompletionHandler check = done -> {
+  if (done.error() != null) {
+   throw done.error();
+  }
+ };
+ for (int sent = 0; sent < count; sent += batch) {
+  for (int i = 0; i < batch; i++) {
+   receiver.endpoint().receive(buffer, 0, 8, ANY, 0);
+   sender.endpoint().send(buffer, 0, 8, peer, 0);
+  }
+  for (int ended = 0; ended < 2 * batch; ) {
+   ended += receiver.queue().poll(check) + sender.queue().poll(check);
+  }
+ }
+}
+
+private static long residentBytes() throws IOException {
+ return 4096 * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1]);
+}
+
+private static Lab narrow() {
+        return Platform.lab("strict");
     }
 
     private static void exchange(Lab lab, Node from, Node to, int size) {

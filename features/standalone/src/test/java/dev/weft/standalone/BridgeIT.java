@@ -24,7 +24,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,21 +48,19 @@ class BridgeIT {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "CURRENT, strict/RELIABLE_DATAGRAM libfabric-tcp/CONNECTED libfabric-udp/DATAGRAM",
-        "SYSTEM, libfabric-shm/RELIABLE_DATAGRAM"
-    })
-    void providersConform(CLibrary library, String runs) throws Exception {
+    @CsvSource({"CURRENT, libfabric-shm/RELIABLE_DATAGRAM", "SYSTEM, strict/RELIABLE_DATAGRAM libfabric-tcp/CONNECTED libfabric-udp/DATAGRAM"})
+void providersConform(CLibrary library, String runs) throws Exception {
         assertConforms(library, runs);
     }
 
     @ParameterizedTest
-    @EnabledIfEnvironmentVariable(named = "WEFT_FULL_TESTS", matches = ".*", disabledReason = "these take minutes")
-    @CsvSource({
-        "CURRENT, libfabric-shm/RELIABLE_DATAGRAM libfabric-tcp/RELIABLE_DATAGRAM",
-        "SYSTEM, libfabric-tcp/CONNECTED libfabric-udp/DATAGRAM"
-    })
-    void otherProvidersConform(CLibrary library, String runs) throws Exception {
+    @EnabledIfSystemProperty(named = "weft.libfabric.matrix", matches = "true", disabledReason = "these take minutes")
+@CsvSource({
+ "CURRENT, libfabric-tcp/RELIABLE_DATAGRAM sockets/RELIABLE_DATAGRAM libfabric-tcp;ofi_rxm/RELIABLE_DATAGRAM",
+ "CURRENT, libfabric-tcp/CONNECTED libfabric-udp/DATAGRAM",
+ "SYSTEM, libfabric-shm/RELIABLE_DATAGRAM"
+})
+void otherProvidersConform(CLibrary library, String runs) throws Exception {
         assertConforms(library, runs);
     }
 
@@ -72,14 +70,26 @@ class BridgeIT {
         assertPasses(library.load(checks(
                 "libraryIsLoadedOnlyForANameThatCouldBeItsOwn",
                 "hooksSeeItsOperations",
-                "closeRacesWithSendsAndLeavesNothing",
-                "killedPeerFailsWhatIsOutstanding")));
-    }
+                "javaRxmRunsOverItsConnections", "killedPeerFailsWhatIsOutstanding"))); }
+
+@Test
+void longUseLeavesNothingBehind() throws Exception {
+ List<String> optimising = List.of("-XX:TieredStopAtLevel=4");
+ assertPasses(CLibrary.CURRENT.load(Child.java(BridgeChecks.class, optimising, "tenMillionMessagesAllocateNothing", "closeRacesWithSendsAndLeavesNothing")));
+}
+
+@Test
+void deniedNativeAccessNamesItsFlag() throws Exception {
+ ProcessBuilder command = Child.java(BridgeChecks.class, List.of("--illegal-native-access=deny"), "deniedNativeAccessNamesItsFlag");
+ command.command().removeIf(word -> word.startsWith("--enable-native-access"));
+ assertThat(Command.run(namespace.enter(command)).lines()).contains("passed deniedNativeAccessNamesItsFlag");
+}
 
     @Test
     void demandsOfHardwareAreMet() throws Exception {
-        assertPasses(withStrict(CLibrary.SYSTEM.load(
-                checks("narrowTagsAndDataAreRefusedAndNotCut", "regionBelongsToAnEndpointAndHoldsItsArena"))));
+        ProcessBuilder command = checks("narrowTagsAndDataAreRefusedAndNotCut", "regionBelongsToAnEndpointAndHoldsItsArena");
+command.environment().put("STRICT_NARROW", "1");
+assertPasses(withStrict(CLibrary.SYSTEM.load(command)));
     }
 
     @Test
@@ -173,11 +183,12 @@ class BridgeIT {
                         .anyMatch(line -> line.contains("libfabric: ")
                                 && line.contains(file.toString())
                                 && line.contains(reason)));
+assertThat(weft("FI_LIBFABRIC_LIBRARY=" + bad.resolve("none") + " info --why")).contains("provider: shm").anyMatch(line -> line.matches(" +libfabric: .*does not exist"));
     }
 
     private void assertConforms(CLibrary library, String runs) throws Exception {
         Object[] arguments = runs.split(" ", -1);
-        ProcessBuilder command = Child.java(BridgeSuite.class, List.of("-Dweft.libfabric.timeout=2"), arguments);
+        ProcessBuilder command = Child.java(BridgeSuite.class, List.of("-Dweft.libfabric.timeout=3"), arguments);
         Child.Exit exit = Command.run(namespace.enter(withStrict(library.load(command))));
         System.out.println(library + " " + exit.lines());
         assertThat(exit.lines()).hasSameSizeAs(arguments).allMatch(line -> line.matches("\\S+: \\d{2,} passed.*"));

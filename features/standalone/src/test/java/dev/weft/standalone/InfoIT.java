@@ -33,7 +33,7 @@ class InfoIT {
     @Test
     void failureGivesEveryReasonAndLibfabricsNumber() throws Exception {
         String leftOut = ": left out by FI_PROVIDER=^shm,udp,ofi_rxm,ofi_rxd";
-        assertThat(Command.run("FI_PROVIDER=^shm,udp,ofi_rxm,ofi_rxd info -c FI_HMEM"))
+        assertThat(withoutBridges(Command.run("FI_PROVIDER=^shm,udp,ofi_rxm,ofi_rxd info -c FI_HMEM")))
                 .isEqualTo(new Child.Exit(
                         List.of(
                                 "weft: no provider meets the hints",
@@ -47,7 +47,7 @@ class InfoIT {
 
     @Test
     void whyShowsRanksAndRefusalsAfterASuccess() throws Exception {
-        assertThat(Command.run("info -n 127.0.0.1 -P 7 --why").lines())
+        assertThat(withoutBridges(Command.run("info -n 127.0.0.1 -P 7 --why")).lines())
                 .endsWith(
                         "    why: lo is the loopback interface",
                         "declined:",
@@ -105,6 +105,10 @@ class InfoIT {
     @Test
     void versionNamesBothVersions() throws Exception {
         assertThat(String.join("\n", Command.run("info --version").lines()))
-                .matches("weft: \\d+\\.\\d+.*\nlibfabric api: 2.6");
-    }
+                .matches("weft: \\d+\\.\\d+.*\nlibfabric api: 2.6"); }
+
+/** Their reasons depend on what the host has installed. */
+private static Child.Exit withoutBridges(Child.Exit exit) {
+ return new Child.Exit(exit.lines().stream().filter(line -> !line.matches(" +(libfabric|ucx): .*")).toList(), exit.status());
+}
 }
