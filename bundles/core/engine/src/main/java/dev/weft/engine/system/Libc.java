@@ -73,7 +73,7 @@ final class Libc {
         return pointer.address() == 0 ? "" : pointer.reinterpret(Long.MAX_VALUE).getString(0);
     }
 
-    private static MethodHandle link(String name, MemoryLayout result, MemoryLayout... parameters) {
+    static MethodHandle link(String name, MemoryLayout result, MemoryLayout... parameters) {
         Linker linker = Linker.nativeLinker();
         return linker.downcallHandle(
                 linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(result, parameters));

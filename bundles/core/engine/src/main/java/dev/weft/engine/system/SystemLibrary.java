@@ -157,8 +157,8 @@ public final class SystemLibrary {
 
     private static synchronized <T> T guarded(
             Libc libc, Map<String, ? extends @Nullable String> variables, Supplier<T> calls) {
-        Map<String, @Nullable String> all = new HashMap<>(NO_HANDLERS);
-        all.putAll(variables);
+        Map<String, @Nullable String> all = new HashMap<>(variables);
+        all.putAll(NO_HANDLERS);
         var environment = new Environment(libc);
         var handlers = new SignalHandlers(libc);
         Map<String, @Nullable String> before = environment.change(all);
