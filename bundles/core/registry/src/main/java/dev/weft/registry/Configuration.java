@@ -12,6 +12,7 @@ import dev.weft.registry.catalog.ProviderFilter;
 import dev.weft.registry.catalog.ProviderPath;
 import dev.weft.registry.catalog.Registration;
 import dev.weft.spi.Log;
+import dev.weft.spi.NameFilter;
 import dev.weft.spi.Parameter;
 import dev.weft.spi.Settings;
 import java.lang.System.Logger;
@@ -62,7 +63,9 @@ final class Configuration {
     }
 
     ProviderFilter filter() {
-        return new ProviderFilter(settings.get(CoreParameters.PROVIDER), settings.cite(CoreParameters.PROVIDER));
+        NameFilter given = settings.get(CoreParameters.PROVIDER);
+        List<String> names = given.names().stream().map(PreferredOrder::current).toList();
+        return new ProviderFilter(new NameFilter(names, given.negated()), settings.cite(CoreParameters.PROVIDER));
     }
 
     Pins pins() {

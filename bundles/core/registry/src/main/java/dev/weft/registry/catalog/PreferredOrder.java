@@ -1,9 +1,12 @@
 package dev.weft.registry.catalog;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.weft.api.EndpointType;
 import dev.weft.api.Offer;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** libfabric's ranking: the only place where the registry names providers. */
@@ -36,6 +39,8 @@ public final class PreferredOrder {
             "ofi_hook_dmabuf_peer_mem",
             "off_coll");
 
+    private static final Map<String, String> RENAMED = Map.of("mlx", "ucx");
+
     private static final String NATIVE = "tcp";
     private static final String LAYERED = "tcp;ofi_rxm";
 
@@ -48,6 +53,13 @@ public final class PreferredOrder {
 
     public static boolean knows(String name) {
         return NAMES.contains(name);
+    }
+
+    /** A name, or a stack of them, with today's name for each older one. */
+    public static String current(String stack) {
+        return Stream.of(stack.split(";", -1))
+                .map(name -> RENAMED.getOrDefault(name, name))
+                .collect(joining(";"));
     }
 
     /** Moves tcp's own reliable datagrams in front of those that a layer makes of its connections. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weft.api.ProviderKind;
 import dev.weft.registry.catalog.Catalog;
+import dev.weft.registry.catalog.PreferredOrder;
 import dev.weft.registry.catalog.Registration;
 import dev.weft.spi.Layer;
 import dev.weft.spi.ParameterType;
@@ -30,9 +31,9 @@ record Request(List<String> stack, Set<String> excluded, boolean coreOnly) {
         Set<String> excluded = new LinkedHashSet<>();
         for (String name : ParameterType.split(requireNonNullElse(text, "").toLowerCase(Locale.ROOT), ";")) {
             if (name.startsWith("^")) {
-                excluded.add(name.substring(1).strip());
+                excluded.add(PreferredOrder.current(name.substring(1).strip()));
             } else {
-                stack.add(name);
+                stack.add(PreferredOrder.current(name));
             }
         }
         boolean upsideDown = stack.size() == 2 && isUtility(stack.getFirst()) && isCore(stack.getLast());
