@@ -16,6 +16,7 @@
     <module>engine</module>
     <module>perf</module>
     <module>shm</module>
+    <module>ucx</module>
     <module>udp</module>
   </modules>
 
