@@ -1,9 +1,13 @@
 package dev.weft.cli;
 
+import dev.weft.cli.console.ConsoleCommand;
+import dev.weft.cli.ctl.CtlCommand;
 import dev.weft.cli.info.InfoCommand;
 import dev.weft.cli.info.StrerrorCommand;
 import dev.weft.cli.perf.PerfCommand;
 import dev.weft.cli.pingpong.PingpongCommand;
+import dev.weft.cli.shell.ShellCommand;
+import dev.weft.cli.top.TopCommand;
 import dev.weft.cli.trace.TraceCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -15,10 +19,14 @@ import picocli.CommandLine.ScopeType;
         name = "weft",
         description = "High-performance communication for the JVM.",
         subcommands = {
+            ConsoleCommand.class,
+            CtlCommand.class,
             InfoCommand.class,
             PerfCommand.class,
             PingpongCommand.class,
+            ShellCommand.class,
             StrerrorCommand.class,
+            TopCommand.class,
             TraceCommand.class
         },
         footer = "%nweft java ARGS... runs java with Weft on the class path.")
