@@ -101,6 +101,12 @@
     </dependency>
     <dependency>
       <groupId>dev.weft</groupId>
+      <artifactId>weft-ucx-native</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
       <artifactId>weft-udp-native</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
@@ -190,6 +196,28 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- Its classes are signed, so it cannot share a class path with Felix. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.eclipse.platform</groupId>
+                  <artifactId>org.eclipse.osgi</artifactId>
+                  <version>3.24.300</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/equinox</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>${test.jvm.options}</argLine>
@@ -203,9 +231,81 @@
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <excludes>
+                <exclude>Ucx*</exclude>
+                <exclude>**/*$*</exclude>
+              </excludes>
+            </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <!-- A process keeps the UCX that it has loaded, so each version gets a JVM. -Dit.test would override the includes. -->
+  <profiles>
+    <profile>
+      <id>system-ucx</id>
+      <activation>
+        <property>
+          <name>!it.test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>system-ucx</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>Ucx*IT</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>current-ucx</id>
+      <activation>
+        <property>
+          <name>env.WEFT_UCX_LIB</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>current-ucx</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>UcxConformanceIT</include>
+                    <include>UcxFaultsIT</include>
+                    <include>UcxLoadingIT</include>
+                  </includes>
+                  <reportNameSuffix>current</reportNameSuffix>
+                  <environmentVariables>
+                    <FI_UCX_LIBRARY>${env.WEFT_UCX_LIB}</FI_UCX_LIBRARY>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -57,12 +57,12 @@ class EnduranceIT {
     void idleProcessesSleepAndStillAnswerAndASleepersFirstMessageWaitsForIt() throws Exception {
         Duration silence = Duration.ofSeconds(4);
         Map<Setup, Server> servers = new EnumMap<>(Setup.class);
-        for (Setup setup : Setup.values()) {
+        for (Setup setup : Setup.inJava().toList()) {
             servers.put(setup, keep(new Server(setup)));
         }
         List<Callable<?>> answers = new ArrayList<>();
         List<Runnable> awakenings = new ArrayList<>();
-        for (Setup setup : Setup.values()) {
+        for (Setup setup : Setup.inJava().toList()) {
             Lab lab = keep(setup.lab());
             Node node = lab.node();
             Server server = servers.get(setup);
@@ -116,7 +116,7 @@ class EnduranceIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.weft.standalone.Setup#inJava")
     void tenMillionSendsLeaveNothingBehind(Setup setup) {
         Lab lab = keep(new Lab(
                 Platform.registry(), () -> Platform.fastest(setup.provider).endpointType(setup.type)));
@@ -130,14 +130,18 @@ class EnduranceIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.weft.standalone.Setup#inJava")
     void thousandEndpointsCancelTheirReceivesAndLeaveNothingBehind(Setup setup) throws IOException {
+        closeEndpointsWithReceives(setup, 1000);
+    }
+
+    void closeEndpointsWithReceives(Setup setup, int rounds) throws IOException {
         Lab lab = keep(setup.lab());
         Node node = lab.node();
         Node other = lab.node();
         Leftovers before = null;
         long heapBefore = 0;
-        for (int round = 0; round <= 1000; round++) {
+        for (int round = 0; round <= rounds; round++) {
             lab.link(node, other);
             IntStream.range(0, 3).forEach(context -> node.receiveUntagged(20_000, context));
             node.endpoint().close();
@@ -154,15 +158,19 @@ class EnduranceIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.weft.standalone.Setup#inJava")
     void sendRacingWithTwoClosesThrowsOnlyThatItIsClosed(Setup setup) throws Exception {
+        raceSendsWithCloses(setup, setup == Setup.SHM ? 10_000 : 500);
+    }
+
+    void raceSendsWithCloses(Setup setup, int rounds) throws Exception {
         Lab lab = keep(new Lab(
                 Platform.registry(), () -> Platform.fastest(setup.provider).endpointType(setup.type)));
         Node node = lab.node();
         Node other = lab.node();
         ExecutorService closers = keep(Executors.newFixedThreadPool(2));
         byte[] message = new byte[8];
-        for (int round = 0; round < (setup == Setup.SHM ? 10_000 : 500); round++) {
+        for (int round = 0; round < rounds; round++) {
             lab.link(node, other);
             Endpoint endpoint = node.endpoint();
             long peer = node.peer(other);

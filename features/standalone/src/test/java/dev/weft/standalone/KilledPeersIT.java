@@ -80,7 +80,7 @@ class KilledPeersIT {
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
-            names = {"SHM", "TCP_CONNECTED"})
+            names = {"SHM", "TCP_CONNECTED", "UCX"})
     void successorAtTheSameAddressGetsOnlyWhatWasSentToIt(Setup setup) throws Exception {
         try (Lab lab = setup.lab()) {
             Node survivor = lab.node();

@@ -12,7 +12,8 @@ enum Setup {
     TCP_CONNECTED("tcp", EndpointType.CONNECTED),
     UDP("udp", EndpointType.DATAGRAM),
     RXM("tcp;ofi_rxm", EndpointType.RELIABLE_DATAGRAM),
-    RXD("udp;ofi_rxd", EndpointType.RELIABLE_DATAGRAM);
+    RXD("udp;ofi_rxd", EndpointType.RELIABLE_DATAGRAM),
+    UCX("ucx", EndpointType.RELIABLE_DATAGRAM);
 
     final String provider;
     final EndpointType type;
@@ -22,12 +23,17 @@ enum Setup {
         this.type = type;
     }
 
+    /** A process keeps the C library that it has loaded, so {@link UcxFaultsIT} runs in one of its own. */
+    static Stream<Setup> inJava() {
+        return Stream.of(values()).filter(each -> each != UCX);
+    }
+
     static Stream<Setup> reliable() {
-        return Stream.of(values()).filter(each -> each.type != EndpointType.DATAGRAM);
+        return inJava().filter(each -> each.type != EndpointType.DATAGRAM);
     }
 
     static Stream<String> providersOfReliableDatagrams() {
-        return Stream.of(values())
+        return inJava()
                 .filter(each -> each.type == EndpointType.RELIABLE_DATAGRAM)
                 .map(each -> each.provider);
     }

@@ -19,7 +19,10 @@ final class Farewell implements Inbox.Reader {
     private final Worker worker;
     private final Partings partings;
 
-    Farewell(Worker worker, Partings partings) {
+    private final Callers callers;
+
+    Farewell(Worker worker, Partings partings, Callers callers) {
+        this.callers = callers;
         this.worker = worker;
         this.partings = partings;
     }
@@ -35,7 +38,7 @@ final class Farewell implements Inbox.Reader {
     @Override
     public void onFrame(Slab bytes, int at, int length) {
         Greeting greeting = length >= Long.BYTES && Frame.kind(bytes.get(at)) >= Frame.HELLO
-                ? Greeting.read(bytes, at, length)
+                ? callers.hear(bytes, at, length)
                 : null;
         if (greeting != null && greeting.kind() == Frame.HELLO) {
             partings.refuse(greeting);
@@ -56,7 +59,8 @@ final class Farewell implements Inbox.Reader {
             while (partings.progress() + worker.progress(this) > 0 && rounds < MOST_ROUNDS) {
                 rounds++;
             }
-            if (partings.isEmpty()) {
+            callers.forgetSilent();
+            if (partings.isEmpty() && callers.isEmpty()) {
                 worker.close();
                 return true;
             }

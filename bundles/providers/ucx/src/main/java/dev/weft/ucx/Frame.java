@@ -58,6 +58,9 @@ final class Frame {
 
     static final int GOODBYE = 14;
 
+    /** One word, with the sender's id for the link. See {@link Callers}. */
+    static final int KNOCK = 15;
+
     static final int TAG = 8;
     static final int KEY = 8;
     static final int DATA = 16;

@@ -61,6 +61,10 @@ final class Link {
     void call(Address worker) {
         try {
             channel = station.worker().connect(worker);
+            if (remoteId == 0) {
+                channel.frame.set(0, Frame.word(Frame.KNOCK, 0, 0, id));
+                channel.trySend(Long.BYTES); // a transport that must connect first also tells of the peer's close
+            }
             channel.send(station.greeting(Frame.HELLO, id, remoteId));
         } catch (IOException e) {
             fail(unreachable(peer, "cannot be reached: " + e.getMessage()));

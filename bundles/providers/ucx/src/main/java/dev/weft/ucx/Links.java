@@ -31,6 +31,7 @@ final class Links implements Inbox.Reader {
 
     final HeldFrames held;
     final Partings partings;
+    final Callers callers = new Callers();
 
     private final Station station;
     private final Sink sink;
@@ -117,7 +118,10 @@ final class Links implements Inbox.Reader {
         }
         long word = bytes.get(at);
         if (Frame.kind(word) >= Frame.HELLO) {
-            onGreeting(Greeting.read(bytes, at, length));
+            Greeting greeting = callers.hear(bytes, at, length);
+            if (greeting != null) {
+                onGreeting(greeting);
+            }
             return;
         }
         int index = (int) Frame.link(word) & INDEX_MASK;
@@ -142,11 +146,7 @@ final class Links implements Inbox.Reader {
         }
     }
 
-    private void onGreeting(@Nullable Greeting greeting) {
-        if (greeting == null) {
-            LOG.log(Level.DEBUG, "dropped a greeting that is damaged, or of another version of Weft");
-            return;
-        }
+    private void onGreeting(Greeting greeting) {
         Peer peer = sink.peer(greeting.name());
         Link link = byPeer.get(peer);
         boolean unopened = link != null && link.remoteId == 0;

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** The channels of links that have ended. Each sends its last frames, waits until they have arrived, and closes. */
 final class Partings {
-    private static final long PATIENCE_NANOS = Duration.ofMinutes(1).toNanos();
+    static final long PATIENCE_NANOS = Duration.ofMinutes(1).toNanos();
 
     /** An id that no link has. */
     private static final long NOBODY = 1;

@@ -46,9 +46,6 @@ public final class UcxProvider implements Provider {
     private static final Parameter<NameFilter> PROVIDERS = new Parameter<>("provider", ParameterType.NAMES, "", "");
     private static final Pattern OWN_NAME = Pattern.compile("(ucx|mlx)(;.*)?");
 
-    /** The transports that UCX has for other hosts, and none on loopback. */
-    private static final Pattern REACHES_OUT = Pattern.compile("(tcp|rc|ud|dc|srd|gga|ugni)[^/]*/(?!lo$).*");
-
     private static final Set<AddressFormat> SOCKET_FORMATS =
             EnumSet.of(AddressFormat.SOCKET, AddressFormat.IP, AddressFormat.IPV4, AddressFormat.IPV6);
 
@@ -90,12 +87,11 @@ public final class UcxProvider implements Provider {
         List<Offer> places = wantsNames(hints, settings)
                 ? socketOffers.list(attributes(AddressFormat.IP, settings), hints, settings)
                 : List.of(workerOffer(hints, settings));
-        Map<Boolean, List<String>> resources = new HashMap<>();
         return places.stream()
-                .map(place -> reaching(
-                        place,
-                        resources.computeIfAbsent(
-                                isOnLoopback(place), onLoopback -> probe(file, settings, onLoopback))))
+                .map(place -> {
+                    Map<String, String> variables = variablesOf(place, settings);
+                    return Resources.find(UcxLibrary.load(file, variables), variables).describe(place);
+                })
                 .toList();
     }
 
@@ -108,14 +104,9 @@ public final class UcxProvider implements Provider {
     public EndpointDriver openEndpoint(EndpointContext context) {
         Settings settings = context.settings();
         Path file = SystemLibrary.find(UcxLibrary.FILE, UcxParameters.LIBRARY, settings);
-        return new Engine(context, sink -> {
-            try {
-                return UcxTransport.open(
-                        inUcx(file, settings, isOnLoopback(context.offer()), Worker::open), sink, context);
-            } catch (UncheckedIOException e) {
-                throw cannotOpen(requireNonNull(e.getCause()));
-            }
-        });
+        Map<String, String> variables = variablesOf(context.offer(), settings);
+        SystemLibrary library = UcxLibrary.load(file, variables);
+        return new Engine(context, sink -> UcxTransport.open(library.guarded(variables, Worker::open), sink, context));
     }
 
     private static boolean isAskedFor(Hints hints, Settings settings) {
@@ -179,21 +170,8 @@ public final class UcxProvider implements Provider {
         return offer.domain().equals(UcxSettings.LOOPBACK);
     }
 
-    /** The offer with the reach that UCX's transports give it. */
-    private static Offer reaching(Offer place, List<String> resources) {
-        Set<Capability> capabilities = EnumSet.copyOf(place.capabilities());
-        capabilities.remove(Capability.REMOTE_PEERS);
-        if (resources.stream().anyMatch(REACHES_OUT.asMatchPredicate())) {
-            capabilities.add(Capability.REMOTE_PEERS);
-        }
-        return Offer.of(
-                        place.fabric(),
-                        place.domain(),
-                        place.attributes().toBuilder()
-                                .capabilities(capabilities)
-                                .build())
-                .withAddresses(place.localAddress(), place.remoteAddress())
-                .withRemark("UCX " + UcxLibrary.version() + " with " + String.join(", ", resources));
+    private static Map<String, String> variablesOf(Offer offer, Settings settings) {
+        return UcxSettings.of(settings, System.getenv(), isOnLoopback(offer));
     }
 
     private static Attributes attributes(AddressFormat format, Settings settings) {
@@ -214,31 +192,5 @@ public final class UcxProvider implements Provider {
                 .build();
     }
 
-    private static List<String> probe(Path file, Settings settings, boolean onLoopback) {
-        try {
-            return inUcx(file, settings, onLoopback, () -> {
-                try (UcpContext context = UcpContext.open()) {
-                    return context.resources();
-                }
-            });
-        } catch (UncheckedIOException e) {
-            throw declined("UCX does not start with these settings: "
-                    + requireNonNull(e.getCause()).getMessage());
-        }
-    }
-
-    private static <T> T inUcx(Path file, Settings settings, boolean onLoopback, Start<T> start) {
-        Map<String, String> variables = UcxSettings.of(settings, System.getenv(), onLoopback);
-        return UcxLibrary.load(file, variables).guarded(variables, () -> {
-            try {
-                return start.run();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
-    }
-
-    private interface Start<T> {
-        T run() throws IOException;
-    }
+    
 }

@@ -38,6 +38,7 @@ final class UcxSettings {
             "UCX_MEM_MMAP_HOOK_MODE", "none",
             "UCX_RCACHE_ENABLE", "n", // which needs them
             "UCX_MM_ERROR_HANDLING", "y", // or an endpoint that reports its peer's death may not use shared memory
+            "UCX_RESOLVE_REMOTE_EP_ID", "off", // or a knock would wait as a HELLO does
             "UCX_MAX_EAGER_RAILS", "1"); // frames must stay in order
 
     private UcxSettings() {}

@@ -115,6 +115,7 @@ final class UcxTransport implements Transport, Activity {
     @Override
     public void tick() {
         links.failUnanswered(patience);
+        links.callers.forgetSilent();
         for (int i = 0; i < POLLS_PER_KEEPALIVE; i++) {
             progress();
         }
@@ -128,7 +129,7 @@ final class UcxTransport implements Transport, Activity {
             watch.close();
             links.disconnect(_ -> true, cause);
         } finally {
-            new Farewell(worker, links.partings).bid();
+            new Farewell(worker, links.partings, links.callers).bid();
         }
     }
 

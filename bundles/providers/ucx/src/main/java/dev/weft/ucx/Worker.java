@@ -1,5 +1,7 @@
 package dev.weft.ucx;
 
+import java.io.Closeable;
+import dev.weft.spi.Closing;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -11,7 +13,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** A {@code ucp_worker_h} with a context of its own, so that it shares nothing with other threads. */
-final class Worker implements AutoCloseable {
+final class Worker implements Closeable {
     /** The number of the active message that every frame travels in. */
     static final int HANDLER = 0x57;
 
@@ -24,14 +26,15 @@ final class Worker implements AutoCloseable {
     }
 
     /** Call it inside {@link SystemLibrary#guarded}. */
-    static Worker open() throws IOException {
-        Worker worker = new Worker(UcpContext.open());
+    static Worker open() {
+        Worker worker = null;
         try {
+            worker = new Worker(UcpContext.open());
             worker.create();
             return worker;
         } catch (IOException e) {
-            worker.close();
-            throw e;
+            Closing.quietly(worker);
+            throw UcxProvider.cannotOpen(e);
         }
     }
 
