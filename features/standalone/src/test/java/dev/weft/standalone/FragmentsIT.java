@@ -1,18 +1,20 @@
 package dev.weft.standalone;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Files;
-import java.util.jar.JarFile;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+
 /** The native fragments of both processors, in stock Felix and Equinox. */
 @Timeout(120)
 class FragmentsIT {
@@ -29,7 +31,8 @@ class FragmentsIT {
                 .map(jar -> "dev.weft.%s.linux-%s in dev.weft.%1$s".formatted(hostOf(jar), processor))
                 .toList();
 
-        assertThat(inStock(framework, List.of("-Dprocessor=" + processor))).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(inStock(framework, List.of("-Dprocessor=" + processor)))
+                .containsExactlyInAnyOrderElementsOf(expected);
     }
 
     @ParameterizedTest
@@ -54,7 +57,8 @@ class FragmentsIT {
             try (JarFile file = new JarFile(jar.toFile())) {
                 Files.copy(file.getInputStream(file.getEntry("linux-aarch64/" + library.getFileName())), library);
             }
-            assertThat(CLibrary.output("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", program, host, library.toString()))
+            assertThat(CLibrary.output(
+                            "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", program, host, library.toString()))
                     .containsExactly(host + " works");
         }
     }
@@ -64,9 +68,10 @@ class FragmentsIT {
         try (Stream<Path> modules = Files.list(Platform.ROOT.resolve("native-fragments"))) {
             assertThat(fragments("aarch64").stream().map(FragmentsIT::hostOf))
                     .isNotEmpty()
-                    .containsExactlyInAnyOrderElementsOf(modules.filter(module -> Files.exists(module.resolve("src/main/c")))
-                            .map(module -> module.getFileName().toString())
-                            .toList());
+                    .containsExactlyInAnyOrderElementsOf(
+                            modules.filter(module -> Files.exists(module.resolve("src/main/c")))
+                                    .map(module -> module.getFileName().toString())
+                                    .toList());
         }
     }
 

@@ -39,7 +39,8 @@ record Leftovers(Map<String, Long> counts) {
                 .filter(line -> line.matches(".*(weft|jna).*"))
                 .forEach(line -> all.add("mapping " + line.substring(line.indexOf('/'))));
         return new Leftovers(all.stream()
-                .collect(Collectors.groupingBy(name -> name.replaceAll("(?<=ucx_shm_posix_)\\w+|\\d+", "N"), Collectors.counting())));
+                .collect(Collectors.groupingBy(
+                        name -> name.replaceAll("(?<=ucx_shm_posix_)\\w+|\\d+", "N"), Collectors.counting())));
     }
 
     static long threads(String prefix) {

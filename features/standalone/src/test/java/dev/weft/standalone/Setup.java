@@ -33,8 +33,7 @@ enum Setup {
     }
 
     static Stream<String> providersOfReliableDatagrams() {
-        return inJava()
-                .filter(each -> each.type == EndpointType.RELIABLE_DATAGRAM)
+        return inJava().filter(each -> each.type == EndpointType.RELIABLE_DATAGRAM)
                 .map(each -> each.provider);
     }
 

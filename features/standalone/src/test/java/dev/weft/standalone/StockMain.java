@@ -1,25 +1,25 @@
 package dev.weft.standalone;
 
-import java.util.HashMap;
-import java.util.ArrayList;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.wiring.BundleWiring;
-import java.nio.file.Files;
-import org.osgi.framework.wiring.FrameworkWiring;
 import dev.weft.api.Hints;
-import java.util.jar.JarFile;
+import dev.weft.api.Registry;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.weft.api.Registry;
+import java.util.ServiceLoader;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
 import org.osgi.framework.launch.Framework;
 import org.osgi.framework.launch.FrameworkFactory;
-import org.osgi.framework.wiring.BundleWire;
 import org.osgi.framework.namespace.HostNamespace;
-import org.osgi.framework.Constants;
-import java.util.ServiceLoader;
+import org.osgi.framework.wiring.BundleWire;
+import org.osgi.framework.wiring.BundleWiring;
+import org.osgi.framework.wiring.FrameworkWiring;
 
 /**
  * Installs the distribution in the framework on the class path. With no arguments it prints where each fragment has
@@ -29,7 +29,10 @@ final class StockMain {
     private StockMain() {}
 
     public static void main(String[] providers) throws Exception {
-        Framework framework = ServiceLoader.load(FrameworkFactory.class).findFirst().orElseThrow().newFramework(configuration());
+        Framework framework = ServiceLoader.load(FrameworkFactory.class)
+                .findFirst()
+                .orElseThrow()
+                .newFramework(configuration());
         framework.start();
         try {
             report(framework, providers);
@@ -58,7 +61,8 @@ final class StockMain {
                 }
             } else if (wiring != null && providers.length == 0) {
                 for (BundleWire wire : wiring.getRequiredWires(HostNamespace.HOST_NAMESPACE)) {
-                    System.out.println(bundle.getSymbolicName() + " in " + wire.getProvider().getSymbolicName());
+                    System.out.println(bundle.getSymbolicName() + " in "
+                            + wire.getProvider().getSymbolicName());
                 }
             }
         }
@@ -67,18 +71,25 @@ final class StockMain {
                 Thread.sleep(10);
             }
             context.getService(context.getServiceReference(Registry.class))
-                    .explain(Hints.builder().provider(provider).localHost("127.0.0.1").build())
+                    .explain(Hints.builder()
+                            .provider(provider)
+                            .localHost("127.0.0.1")
+                            .build())
                     .refusals()
-                    .forEach(System.out::println); }
+                    .forEach(System.out::println);
+        }
     }
 
     private static Map<String, String> configuration() throws Exception {
-        Path api = Path.of(Registry.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Path api = Path.of(Registry.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
         try (JarFile jar = new JarFile(api.toFile())) {
             Map<String, String> configuration = new HashMap<>(Map.of(
                     Constants.FRAMEWORK_STORAGE,
                     System.getProperty("storage"),
-                    
                     Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
                     jar.getManifest().getMainAttributes().getValue(Constants.EXPORT_PACKAGE),
                     "felix.fileinstall.dir",

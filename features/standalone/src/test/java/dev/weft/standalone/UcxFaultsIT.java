@@ -1,21 +1,22 @@
 package dev.weft.standalone;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weft.api.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.weft.conformance.Lab;
-import java.util.List;
-import dev.weft.conformance.Node;
-import java.nio.file.Path;
 import dev.weft.api.Progress;
-import org.junit.jupiter.api.io.TempDir;
+import dev.weft.conformance.Lab;
+import dev.weft.conformance.Node;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import java.lang.ref.WeakReference;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The deaths, races and updates that the other providers go through, on UCX. */
 @Timeout(600)
@@ -50,8 +51,6 @@ class UcxFaultsIT {
     void completedSendsSurviveTheSendersExit() throws Exception {
         new ProcessesIT().completedSendsSurviveTheSendersExitAndALateAnswer("ucx");
     }
-
-    
 
     @Test
     void tenMillionSendsLeaveNothingInTheHeapOrInC() throws IOException {
@@ -108,7 +107,8 @@ class UcxFaultsIT {
     /** Without the heap, whose size the collector picks. */
     private static long residentBytes() throws IOException {
         System.gc();
-        long pages = Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1]);
+        long pages =
+                Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1]);
         return pages * 4096 - Runtime.getRuntime().totalMemory();
     }
 }

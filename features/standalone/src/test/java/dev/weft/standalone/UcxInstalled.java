@@ -10,7 +10,8 @@ final class UcxInstalled implements BeforeAllCallback {
     public void beforeAll(ExtensionContext context) {
         Explanation found = Platform.registry().explain(Setup.UCX.hints().build());
         Platform.require(
-                found.refusals().stream().noneMatch(each -> each.reason().matches(".*(is not installed|only on Linux).*")),
+                found.refusals().stream()
+                        .noneMatch(each -> each.reason().matches(".*(is not installed|only on Linux).*")),
                 "UCX, and the native fragments");
     }
 }

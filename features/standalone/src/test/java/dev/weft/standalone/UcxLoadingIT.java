@@ -1,22 +1,23 @@
 package dev.weft.standalone;
 
-import dev.weft.api.Address;
-import java.util.Arrays;
-import dev.weft.api.EndpointType;
-import java.nio.file.Files;
-import dev.weft.api.Hints;
-import dev.weft.conformance.Lab;
-import java.util.List;
-import java.util.Map;
-import dev.weft.conformance.Node;
-import dev.weft.api.Offer;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weft.api.Address;
+import dev.weft.api.EndpointType;
+import dev.weft.api.Hints;
+import dev.weft.api.Offer;
+import dev.weft.conformance.Lab;
+import dev.weft.conformance.Node;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** How ucx finds, starts and refuses its library. */
 @Timeout(120)
@@ -38,7 +39,8 @@ class UcxLoadingIT {
 
     @Test
     void olderNameFindsItAndTheVersionIsLogged() throws Exception {
-        assertThat(Command.run("FI_LOG_LEVEL=info FI_PROVIDER=mlx info -p MLX -s 127.0.0.1").lines())
+        assertThat(Command.run("FI_LOG_LEVEL=info FI_PROVIDER=mlx info -p MLX -s 127.0.0.1")
+                        .lines())
                 .contains("provider: ucx")
                 .anyMatch(line -> line.matches(".*loaded UCX 1\\.\\d+\\.\\d+ from /.*libucp.*"))
                 .noneMatch(line -> line.contains("WARN"));
@@ -47,8 +49,12 @@ class UcxLoadingIT {
     @Test
     void isOfferedUnaskedOnlyWhenPreferred() throws Exception {
         try (Instance instance = new Instance()) {
-            Hints hints = Platform.defaults(null).endpointType(EndpointType.RELIABLE_DATAGRAM).build();
-            assertThat(instance.registry.offers(hints)).extracting(Offer::provider).doesNotContain("ucx");
+            Hints hints = Platform.defaults(null)
+                    .endpointType(EndpointType.RELIABLE_DATAGRAM)
+                    .build();
+            assertThat(instance.registry.offers(hints))
+                    .extracting(Offer::provider)
+                    .doesNotContain("ucx");
             assertThat(instance.set("ucx.prefer", "yes").registry.offers(hints))
                     .extracting(Offer::provider)
                     .startsWith("ucx");
@@ -82,8 +88,13 @@ class UcxLoadingIT {
 
     @Test
     void newerVersionIsWarnedOf() throws Exception {
-        assertThat(String.join("\n", Command.run("FI_UCX_LIBRARY=" + libraryOfVersion(23) + INFO).lines()))
-                .contains("is UCX 1.23.0, and this provider was written for 1.13 to 1.22", "it lacks ucp_worker_progress");
+        assertThat(String.join(
+                        "\n",
+                        Command.run("FI_UCX_LIBRARY=" + libraryOfVersion(23) + INFO)
+                                .lines()))
+                .contains(
+                        "is UCX 1.23.0, and this provider was written for 1.13 to 1.22",
+                        "it lacks ucp_worker_progress");
     }
 
     @Test
@@ -91,19 +102,22 @@ class UcxLoadingIT {
         ProcessBuilder command = Child.java(PeerMain.class, List.of("--illegal-native-access=deny"), "ucx", "idle");
         command.command().removeIf(word -> word.startsWith("--enable-native-access"));
         assertThat(Command.run(command).lines())
-                .anyMatch(line -> line.contains("ucx: native access is denied; start Java with --enable-native-access"));
+                .anyMatch(
+                        line -> line.contains("ucx: native access is denied; start Java with --enable-native-access"));
     }
 
     @Test
     void missingFragmentIsTheReason() {
-        assertThatThrownBy(() -> Platform.registryWithoutFragments().offers(Setup.UCX.hints().build()))
+        assertThatThrownBy(() -> Platform.registryWithoutFragments()
+                        .offers(Setup.UCX.hints().build()))
                 .hasMessageContaining("ucx: its native fragment is not installed");
     }
 
     @Test
     void configurationFilePicksTheTransportsAndTcpCarriesMessages() throws Exception {
         Path file = Files.writeString(folder.resolve("ucx.conf"), "# no shared memory\nUCX_TLS = tcp\n");
-        try (Instance instance = new Instance().set("ucx.config", file.toString()).set("ucx.injectLimit", 100);
+        try (Instance instance =
+                        new Instance().set("ucx.config", file.toString()).set("ucx.injectLimit", 100);
                 Lab lab = instance.lab("ucx")) {
             assertThat(lab.offer().remark()).endsWith(" with tcp/lo");
             Node one = lab.node();
@@ -132,13 +146,15 @@ class UcxLoadingIT {
     }
 
     private Path libraryOfVersion(int minor) throws Exception {
-        return compile("v" + minor, "void ucp_get_version(int *a, int *b, int *c) { *a = 1; *b = " + minor + "; *c = 0; }");
+        return compile(
+                "v" + minor, "void ucp_get_version(int *a, int *b, int *c) { *a = 1; *b = " + minor + "; *c = 0; }");
     }
 
     private Path compile(String name, String source) throws Exception {
         Path library = folder.resolve(name + ".so");
         Path file = Files.writeString(folder.resolve(name + ".c"), source);
-        assertThat(CLibrary.output("cc", "-shared", "-fPIC", "-o", library.toString(), file.toString())).isEmpty();
+        assertThat(CLibrary.output("cc", "-shared", "-fPIC", "-o", library.toString(), file.toString()))
+                .isEmpty();
         return library;
     }
 }

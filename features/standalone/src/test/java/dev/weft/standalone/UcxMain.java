@@ -1,18 +1,20 @@
 package dev.weft.standalone;
 
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weft.api.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.weft.conformance.Lab;
-import java.lang.foreign.Linker;
-import java.util.List;
 import dev.weft.conformance.Node;
-import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.io.IOException;
+import java.lang.foreign.Linker;
 import java.lang.foreign.ValueLayout;
 import java.lang.ref.WeakReference;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** Uses ucx with no special environment, uninstalls it, and waits for a signal. */
 final class UcxMain {
     private static volatile Object sometimesNull;

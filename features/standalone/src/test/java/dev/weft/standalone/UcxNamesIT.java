@@ -1,24 +1,24 @@
 package dev.weft.standalone;
 
-import dev.weft.api.Address;
-import dev.weft.api.AddressFormat;
-import org.junit.jupiter.api.AfterEach;
-import java.net.ConnectException;
-import dev.weft.conformance.Done;
-import dev.weft.api.ErrorCode;
-import java.io.IOException;
-import java.net.InetAddress;
-import dev.weft.conformance.Lab;
-import java.util.List;
-import dev.weft.conformance.Node;
-import java.net.ServerSocket;
-import java.net.Socket;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.weft.api.Address;
+import dev.weft.api.AddressFormat;
+import dev.weft.api.ErrorCode;
+import dev.weft.conformance.Done;
+import dev.weft.conformance.Lab;
+import dev.weft.conformance.Node;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The name server, which turns a host and a service into UCX's address. */
@@ -56,7 +56,8 @@ class UcxNamesIT {
     @Test
     void anotherProcessIsFoundByItsService() throws Exception {
         Node node = serving(7);
-        try (Server server = new Server(List.of("-Dweft.ucx.nsPort=" + port), Setup.UCX, "fi_sockaddr_in://127.0.0.1:8")) {
+        try (Server server =
+                new Server(List.of("-Dweft.ucx.nsPort=" + port), Setup.UCX, "fi_sockaddr_in://127.0.0.1:8")) {
             assertThat(server.address()).hasToString("fi_sockaddr_in://127.0.0.1:8");
             long peer = server.peerOf(node);
             byte[] heard = node.receiveUntagged(1, 0);
@@ -89,7 +90,8 @@ class UcxNamesIT {
     void nonsenseAndSilentClientsDisturbNoOther() throws IOException {
         Node first = serving(1);
         try (Socket _ = new Socket(LOOPBACK, port)) {
-            for (String request : List.of("\n", "GET / HTTP/1.0\r\n", "weft-ucx-1 get 99999999999\n", "x".repeat(8064))) {
+            for (String request :
+                    List.of("\n", "GET / HTTP/1.0\r\n", "weft-ucx-1 get 99999999999\n", "x".repeat(8064))) {
                 try (Socket client = new Socket(LOOPBACK, port)) {
                     client.getOutputStream().write(request.getBytes(US_ASCII));
                     assertThat(client.getInputStream().read()).isEqualTo(-1);

@@ -1,10 +1,10 @@
 package dev.weft.ucx;
 
-import dev.weft.spi.Log;
-import org.jspecify.annotations.Nullable;
 import dev.weft.engine.Slab;
+import dev.weft.spi.Log;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The links that have knocked, and whose HELLO is still to come. UCX holds back a frame as long as a HELLO until both
@@ -28,7 +28,9 @@ final class Callers {
         Greeting greeting = Greeting.read(bytes, at, length);
         if (greeting == null) {
             Log.of(UcxProvider.NAME, Log.Subsystem.EP_CTRL)
-                    .log(System.Logger.Level.DEBUG, "dropped a greeting that is damaged, or of another version of Weft");
+                    .log(
+                            System.Logger.Level.DEBUG,
+                            "dropped a greeting that is damaged, or of another version of Weft");
         } else {
             deadlines.remove(greeting.from());
         }

@@ -17,7 +17,8 @@ final class Channel {
     private static final long PLAIN = parameters(0, 0, 0);
     private static final long EAGER =
             parameters(1, Abi.REQUEST_HAS_FLAGS.value | Abi.REQUEST_IS_ON_HOST.value, Abi.SEND_EAGERLY.value);
-    private static final long AT_ONCE = parameters(2, Abi.REQUEST_AT_ONCE_OR_NEVER.value | Abi.REQUEST_IS_ON_HOST.value, 0);
+    private static final long AT_ONCE =
+            parameters(2, Abi.REQUEST_AT_ONCE_OR_NEVER.value | Abi.REQUEST_IS_ON_HOST.value, 0);
     private static final long BY_FORCE = parameters(3, Abi.REQUEST_HAS_FLAGS.value, Abi.CLOSE_BY_FORCE.value);
 
     final Slab frame = new Slab(Arena.ofAuto().allocate(Frame.LONGEST, 64));

@@ -1,15 +1,16 @@
 package dev.weft.ucx;
 
 import dev.weft.api.Capability;
-import java.util.EnumSet;
+import dev.weft.api.Offer;
+import dev.weft.engine.system.SystemLibrary;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weft.api.Offer;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.weft.engine.system.SystemLibrary;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** The transports and devices that UCX finds under some settings, such as {@code posix/memory}. */
 record Resources(List<String> names) {
     /** The transports that UCX has for other hosts, and none on loopback. */

@@ -1,6 +1,5 @@
 package dev.weft.ucx;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weft.api.Address;
@@ -26,11 +25,8 @@ import dev.weft.spi.Parameter;
 import dev.weft.spi.ParameterType;
 import dev.weft.spi.Provider;
 import dev.weft.spi.Settings;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -90,7 +86,8 @@ public final class UcxProvider implements Provider {
         return places.stream()
                 .map(place -> {
                     Map<String, String> variables = variablesOf(place, settings);
-                    return Resources.find(UcxLibrary.load(file, variables), variables).describe(place);
+                    return Resources.find(UcxLibrary.load(file, variables), variables)
+                            .describe(place);
                 })
                 .toList();
     }
@@ -191,6 +188,4 @@ public final class UcxProvider implements Provider {
                 .limit(Limit.PROTOCOL_VERSION, Greeting.VERSION)
                 .build();
     }
-
-    
 }

@@ -1,13 +1,13 @@
 package dev.weft.ucx;
 
-import java.io.Closeable;
-import dev.weft.spi.Closing;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.weft.api.Address;
 import dev.weft.engine.system.SystemLibrary;
+import dev.weft.spi.Closing;
+import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

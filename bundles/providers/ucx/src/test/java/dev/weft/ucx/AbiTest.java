@@ -1,13 +1,15 @@
 package dev.weft.ucx;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.IOException;
+import java.io.Writer;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import java.io.Writer;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 /** Has the C compiler check every offset, size and constant of the Java side and the fragment against UCX's headers. */
 class AbiTest {
     private static final String HEADERS = "#include <stddef.h>\n#include <ucp/api/ucp.h>\n";
@@ -36,7 +38,8 @@ class AbiTest {
     void currentHeadersAgree() throws Exception {
         String libraries = System.getenv("WEFT_UCX_LIB");
         assumeTrue(libraries != null || System.getenv("WEFT_FULL_TESTS") != null, "this test needs WEFT_UCX_LIB");
-        assertThat(complaints(Stream.concat(assumptions(), Stream.of("UCP_API_MINOR == 22")), libraries + "/../include"))
+        assertThat(complaints(
+                        Stream.concat(assumptions(), Stream.of("UCP_API_MINOR == 22")), libraries + "/../include"))
                 .isEmpty();
     }
 

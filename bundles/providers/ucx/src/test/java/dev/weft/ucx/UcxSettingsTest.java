@@ -1,16 +1,18 @@
 package dev.weft.ucx;
 
-import dev.weft.api.FabricException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.weft.spi.Settings;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weft.api.FabricException;
+import dev.weft.spi.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class UcxSettingsTest {
     @TempDir
     Path folder;
@@ -28,7 +30,14 @@ class UcxSettingsTest {
 
         assertThat(UcxSettings.of(settings(Map.of("ucx.config", file, "ucx.tls", "rc")), environment, false))
                 .containsAllEntriesOf(Map.of(
-                        "UCX_KEEPALIVE_INTERVAL", "5s", "UCX_TLS", "rc", "UCX_MEM_EVENTS", "n", "UCX_MEM_MALLOC_HOOKS", "n"))
+                        "UCX_KEEPALIVE_INTERVAL",
+                        "5s",
+                        "UCX_TLS",
+                        "rc",
+                        "UCX_MEM_EVENTS",
+                        "n",
+                        "UCX_MEM_MALLOC_HOOKS",
+                        "n"))
                 .doesNotContainKeys("UCX_IB_SL", "UCX_NET_DEVICES");
     }
 
@@ -40,7 +49,8 @@ class UcxSettingsTest {
 
     @Test
     void fileThatIsNoTextIsRefusedByName() throws IOException {
-        for (Path bad : List.of(folder, folder.resolve("absent"), Files.write(folder.resolve("binary"), new byte[] {-1}))) {
+        for (Path bad :
+                List.of(folder, folder.resolve("absent"), Files.write(folder.resolve("binary"), new byte[] {-1}))) {
             assertThatThrownBy(() -> UcxSettings.of(settings(Map.of("ucx.config", bad)), Map.of(), false))
                     .isInstanceOf(FabricException.class)
                     .hasMessageContaining(bad.toString());
