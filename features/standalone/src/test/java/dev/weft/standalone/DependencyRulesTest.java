@@ -33,6 +33,7 @@ class DependencyRulesTest {
             "dev.weft.engine",
             "dev.weft.engine.files",
             "dev.weft.engine.net",
+            "dev.weft.engine.system",
             "jdk.net",
             "org.osgi.service.component.annotations");
 
