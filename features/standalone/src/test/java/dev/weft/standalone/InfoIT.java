@@ -85,7 +85,7 @@ class InfoIT {
 
         assertThat(Command.run("FI_PROVIDER=verbs,tcp FI_PROVIDER_PATH=" + folder + " info -l")
                         .lines())
-                .startsWith("verbs:", "    version: 1.2.3", "ofi_rxm:")
+                .startsWith("verbs:", "    version: 1.2.3", "ucx:")
                 .containsSequence("    hidden: left out by FI_PROVIDER=verbs,tcp", "udp:");
     }
 
