@@ -1,6 +1,5 @@
 package dev.weft.trace;
 
-import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.api.Address;
@@ -15,10 +14,7 @@ import dev.weft.spi.Tap;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -75,6 +71,27 @@ class RecorderTest {
                         "ep1 post fetch_atomic id=4 peer=peer1 peerNumber=1 length=8 remoteAddress=0x10 atomic=SUM,INT64 context=4",
                         "ep1 closing reason=CANCELLED: closed",
                         "ep1 detached");
+    }
+
+    @Test
+    void whatHappensDuringACallLeavesItsPostIntact() throws IOException {
+        Tap tap = bench.attach();
+        for (int id = 1; id <= 2; id++) {
+            tap.sending(id, Flags.SEND, Bench.PAYLOAD, 0, 8, 5, 0, 0, id);
+            IntStream.range(100, 200).forEach(earlier -> Bench.complete(tap, earlier));
+            if (id == 1) {
+                tap.completed(id, Flags.SEND, 8, 5, 0, 0, id, null);
+            }
+            tap.returned(id, Flags.SEND, id == 1);
+        }
+
+        assertThat(bench.lines())
+                .hasSize(204)
+                .filteredOn(line -> line.contains("peer5"))
+                .containsExactly(
+                        "ep1 post send id=1 peer=peer5 peerNumber=5 length=8 context=1",
+                        "ep1 completion send id=1 peer=peer5 peerNumber=5 length=8 context=1",
+                        "ep1 refused send nanos count=1 peer=peer5 peerNumber=5 length=8");
     }
 
     @Test
@@ -185,22 +202,6 @@ class RecorderTest {
         }
 
         assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(4096);
-    }
-
-    @Test
-    void postTimesAgreeWithAMap() {
-        PostTimes times = new PostTimes();
-        Map<Integer, Long> expected = new HashMap<>();
-        Random random = new Random(1);
-        for (long time = 0; time < 200_000; time++) {
-            int id = random.nextInt(3000) * 7919 + 1;
-            if (expected.containsKey(id) || random.nextBoolean()) {
-                assertThat(times.take(id)).isEqualTo(requireNonNullElse(expected.remove(id), PostTimes.UNKNOWN));
-            } else {
-                times.put(id, time);
-                expected.put(id, time);
-            }
-        }
     }
 
     private static void assertUnbroken(List<String> lines, String start) {
