@@ -8,25 +8,25 @@ public enum Guarantee {
     /** {@link Flags#PEEK}, {@link Flags#CLAIM} and {@link Flags#DISCARD} work. Without it they are refused. */
     PEEKS,
     /** A receive can ignore bits of the tag. Without it that is refused. */
-WILDCARDS,
-/** All 64 bits of a tag travel. Without it, a tag that is too wide is refused with the number that do. */
-WIDE_TAGS,
-/** {@code cancel} ends a receive that waits. Without it the receive stays, and the call returns false. */
+    WILDCARDS,
+    /** All 64 bits of a tag travel. Without it, a tag that is too wide is refused with the number that do. */
+    WIDE_TAGS,
+    /** {@code cancel} ends a receive that waits. Without it the receive stays, and the call returns false. */
     CANCELLING,
     /** Messages with no receive are held up to {@link Limit#UNEXPECTED_BYTES}. Without it, by the library's own rules. */
-BOUNDED_HOLDING,
-/** A large message waits at its sender until a receive has matched it. */
-WAITING_AT_THE_SENDER,
+    BOUNDED_HOLDING,
+    /** A large message waits at its sender until a receive has matched it. */
+    WAITING_AT_THE_SENDER,
     /** A message with no receive counts as delivered, and holds up nothing that was sent after it. */
     PASSING,
     /** What waits for a peer that has gone fails. Without it, a receive that names that peer may wait on. */
     NOTICE_OF_LOSS,
-    
+
     /** An empty message can wait for its delivery. Without it, that completes when it has left. */
-EMPTY_DELIVERIES,
-/** Every atomic operation works on every type that it suits. Without it, some fail with {@code NOT_IMPLEMENTED}. */
-ALL_ATOMICS,
-/** A send or write whose arena closes under it fails. Without it, it may go on from a copy made before. */
+    EMPTY_DELIVERIES,
+    /** Every atomic operation works on every type that it suits. Without it, some fail with {@code NOT_IMPLEMENTED}. */
+    ALL_ATOMICS,
+    /** A send or write whose arena closes under it fails. Without it, it may go on from a copy made before. */
     FAILING_WITH_THE_BUFFER,
     /** A reject with no data gives {@link ErrorCode#REJECTED}. Without it, {@link ErrorCode#PEER_UNREACHABLE}. */
     EMPTY_REJECTS,

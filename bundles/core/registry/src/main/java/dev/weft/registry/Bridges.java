@@ -80,7 +80,11 @@ final class Bridges {
                 continue;
             }
             List<String> wanted = Discovery.coresNamed(hints, filter);
-            if (wanted.isEmpty() || wanted.contains(name) || wanted.stream().anyMatch(each -> span.bridge.couldHave(each) && !catalog.get().names().contains(each))) {
+            if (wanted.isEmpty()
+                    || wanted.contains(name)
+                    || wanted.stream()
+                            .anyMatch(each -> span.bridge.couldHave(each)
+                                    && !catalog.get().names().contains(each))) {
                 load(span, !wanted.isEmpty()).ifPresent(refusals::add);
             }
         }

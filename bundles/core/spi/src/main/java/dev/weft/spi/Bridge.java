@@ -22,12 +22,12 @@ public interface Bridge extends Provider {
     List<Provider> load(Settings settings);
 
     /** Whether the library could have a provider of this name. If not, asking for that does not load it. */
-default boolean couldHave(String provider) {
- return true;
-}
+    default boolean couldHave(String provider) {
+        return true;
+    }
 
-@Override
-default Address canonical(Address address) {
+    @Override
+    default Address canonical(Address address) {
         throw new UnsupportedOperationException(name() + " has no endpoints of its own");
     }
 

@@ -43,11 +43,11 @@ public interface EndpointSource {
     }
 
     /** Opens the first context of a scalable endpoint that is to have this many. */
-default EndpointDriver openScalable(EndpointContext context, int contexts) {
- return openEndpoint(context);
-}
+    default EndpointDriver openScalable(EndpointContext context, int contexts) {
+        return openEndpoint(context);
+    }
 
-/** Opens an endpoint at that address, whose peers see {@code first} as its source. */
+    /** Opens an endpoint at that address, whose peers see {@code first} as its source. */
     default EndpointDriver openContext(EndpointContext context, Address first, int index) {
         throw new UnsupportedOperationException("this provider has no scalable endpoints");
     }

@@ -148,13 +148,15 @@ final class Abi {
         int SHUTDOWN = 64;
     }
 
-    interface FiOpsMsg { int RECVV = 16;
+    interface FiOpsMsg {
+        int RECVV = 16;
         int SENDMSG = 48;
         int INJECT = 56;
         int INJECTDATA = 72;
     }
 
-    interface FiOpsTagged { int RECVV = 16;
+    interface FiOpsTagged {
+        int RECVV = 16;
         int RECVMSG = 24;
         int SENDMSG = 48;
         int INJECT = 56;
@@ -177,7 +179,8 @@ final class Abi {
 
     interface Iovec {
         int IOV_BASE = 0;
-        int IOV_LEN = 8; int SIZEOF = 16;
+        int IOV_LEN = 8;
+        int SIZEOF = 16;
     }
 
     interface FiIoc {

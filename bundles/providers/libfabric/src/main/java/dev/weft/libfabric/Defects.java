@@ -1,12 +1,13 @@
 package dev.weft.libfabric;
 
-import java.util.EnumSet;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Guarantee;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+
 /** What each provider's offers leave out, and why. The conformance suite has shown each fault. */
 final class Defects {
     /** What the library's API has no way to promise, or safety forbids, on any provider. */
@@ -23,7 +24,8 @@ final class Defects {
 
     private static final Map<String, String> UNUSABLE = Map.of(
             "ofi_rxm", "it reports deliveries too early, and can crash when a connection breaks; use Weft's ofi_rxm",
-            "ofi_rxd", "it cuts messages without a word, and never ends a send to a peer that has gone; use Weft's ofi_rxd");
+            "ofi_rxd",
+                    "it cuts messages without a word, and never ends a send to a peer that has gone; use Weft's ofi_rxd");
 
     private Defects() {}
 
@@ -62,7 +64,8 @@ final class Defects {
             withdrawn.add(Guarantee.CANCELLING);
         } else if (info.protocol() == Fi.PROTO_SHM && info.isOfFirstVersion()) {
             // It takes a peek for a receive, and compares every bit of the tag of a message that came first.
-            withdrawn.addAll(List.of(Guarantee.PEEKS, Guarantee.WILDCARDS, Guarantee.PASSING, Guarantee.EMPTY_DELIVERIES));
+            withdrawn.addAll(
+                    List.of(Guarantee.PEEKS, Guarantee.WILDCARDS, Guarantee.PASSING, Guarantee.EMPTY_DELIVERIES));
         }
         return withdrawn;
     }

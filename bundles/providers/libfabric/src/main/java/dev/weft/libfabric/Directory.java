@@ -1,11 +1,11 @@
 package dev.weft.libfabric;
 
-import dev.weft.engine.Peer;
 import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
 import dev.weft.api.Endpoint;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import dev.weft.engine.Peer;
 import dev.weft.spi.AddressTable;
 import java.util.Arrays;
 
@@ -43,18 +43,19 @@ final class Directory {
     }
 
     /** The number to send to, for a peer that has an index. */
-long destinationOf(Peer peer) {
- NativeVector vector = port.vector;
- long context = Scalable.contextOf(peer.address());
-if (vector == null) {
- return ANY;
-} else if (context > 0 && (context >= port.info.contexts() || !port.info.has(Fi.NAMED_RX_CTX))) {
- throw unreachable(peer.address(), "no endpoint of this offer has such a context");
-}
-return context << (Long.SIZE - Scalable.CONTEXT_BITS) | vector.indexOf(Neighbours.forSending(port, Scalable.endpointOf(peer.address())));
-}
+    long destinationOf(Peer peer) {
+        NativeVector vector = port.vector;
+        long context = Scalable.contextOf(peer.address());
+        if (vector == null) {
+            return ANY;
+        } else if (context > 0 && (context >= port.info.contexts() || !port.info.has(Fi.NAMED_RX_CTX))) {
+            throw unreachable(peer.address(), "no endpoint of this offer has such a context");
+        }
+        return context << (Long.SIZE - Scalable.CONTEXT_BITS)
+                | vector.indexOf(Neighbours.forSending(port, Scalable.endpointOf(peer.address())));
+    }
 
-/** The index for Weft's number; {@link IllegalArgumentException} if no peer has that. */
+    /** The index for Weft's number; {@link IllegalArgumentException} if no peer has that. */
     long indexOf(long number) {
         if (number >= 0 && number < indices.length && indices[(int) number] != ANY) {
             return indices[(int) number];

@@ -12,15 +12,15 @@ final class Lane implements Route {
     final Peer peer;
 
     /** The library's numbers for the peer: to send to, and that of its messages. */
-final long index;
+    final long index;
 
-final long source;
+    final long source;
 
     /** How many of its operations the library has. */
     int started;
 
     private final Transmits transmits;
-    
+
     private final @Nullable ProcessHandle process;
     private final ArrayDeque<Outbound> waiting = new ArrayDeque<>();
 
@@ -45,7 +45,6 @@ final long source;
     public boolean trySendShort(Object buffer, long offset, long length, int flags, long tag, long data) {
         return waiting.isEmpty()
                 && failure == null
-                
                 && transmits.inject(buffer, offset, length, index, flags, tag, data);
     }
 

@@ -56,15 +56,17 @@ public final class LibfabricBridge implements Bridge {
     @Override
     public List<Offer> offers(Hints hints, Settings settings) {
         String state = contents.isEmpty()
- ? SystemLibrary.find(Library.FILE, Parameters.LIBRARY, settings) + " is loaded only for a provider's name, on a host with fabric hardware, or with " + Parameters.ALWAYS.variable()
- : "only its providers make offers: " + contents;
-throw new FabricException(ErrorCode.NO_MATCH, state);
-}
+                ? SystemLibrary.find(Library.FILE, Parameters.LIBRARY, settings)
+                        + " is loaded only for a provider's name, on a host with fabric hardware, or with "
+                        + Parameters.ALWAYS.variable()
+                : "only its providers make offers: " + contents;
+        throw new FabricException(ErrorCode.NO_MATCH, state);
+    }
 
-@Override
-public boolean couldHave(String provider) {
- return !NativeProvider.hasNamesake(provider);
-}
+    @Override
+    public boolean couldHave(String provider) {
+        return !NativeProvider.hasNamesake(provider);
+    }
 
     private synchronized boolean hasHardware() {
         if (hasHardware == null) {

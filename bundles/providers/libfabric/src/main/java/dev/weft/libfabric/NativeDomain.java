@@ -1,9 +1,8 @@
 package dev.weft.libfabric;
 
+import dev.weft.api.Address;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
-import org.jspecify.annotations.Nullable;
-import dev.weft.api.Address;
 import dev.weft.libfabric.Abi.FiOpsCm;
 import dev.weft.libfabric.Abi.FiOpsFabric;
 import dev.weft.libfabric.Abi.FiOpsMr;
@@ -13,6 +12,7 @@ import dev.weft.libfabric.Abi.FidFabric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** The library's fabric and domain behind one of Weft's domains. They last while anything in them is open. */
 final class NativeDomain {
@@ -27,9 +27,10 @@ final class NativeDomain {
     final List<Port> ports = new ArrayList<>();
 
     /** Null where the provider cuts messages soundly. */
-@Nullable Overflow overflow;
+    @Nullable
+    Overflow overflow;
 
-private final Runnable onClose;
+    private final Runnable onClose;
     private long fabric;
     private long domain;
     private long localKeys;
@@ -44,8 +45,8 @@ private final Runnable onClose;
         description = query.first(library);
         info = Info.read(library, description);
         try {
-overflow = Defects.cutsBadly(info) ? new Overflow(info.messageSize()) : null;
-fabric = library.guarded(() -> library.openFabric(description));
+            overflow = Defects.cutsBadly(info) ? new Overflow(info.messageSize()) : null;
+            fabric = library.guarded(() -> library.openFabric(description));
             domain = library.guarded(
                     () -> library.open("fi_domain", fabric, FidFabric.OPS, FiOpsFabric.DOMAIN, description));
         } catch (RuntimeException e) {
@@ -106,15 +107,16 @@ fabric = library.guarded(() -> library.openFabric(description));
     }
 
     Scalable scalableAt(Address address) {
- for (Port port : ports) {
-  if (port.scalable != null && port.address().equals(address)) {
-   return port.scalable;
-  }
- }
- throw new FabricException(ErrorCode.PROVIDER_GONE, "the provider changed while " + address + " was being opened");
-}
+        for (Port port : ports) {
+            if (port.scalable != null && port.address().equals(address)) {
+                return port.scalable;
+            }
+        }
+        throw new FabricException(
+                ErrorCode.PROVIDER_GONE, "the provider changed while " + address + " was being opened");
+    }
 
-/** The address of an endpoint or a passive one. */
+    /** The address of an endpoint or a passive one. */
     Address nameOf(long endpoint) {
         try (Scratch scratch = new Scratch()) {
             long name = scratch.structure();
@@ -129,9 +131,9 @@ fabric = library.guarded(() -> library.openFabric(description));
     private void close() {
         if (library.close(domain)) {
             library.close(fabric);
-if (overflow != null) {
- overflow.free();
-}
+            if (overflow != null) {
+                overflow.free();
+            }
         }
         library.free(description);
     }

@@ -9,7 +9,6 @@ import dev.weft.api.Flags;
 import dev.weft.api.Guarantee;
 import dev.weft.engine.Engine;
 import dev.weft.spi.Activity;
-import dev.weft.spi.AddressTable;
 import dev.weft.spi.CompletionSink;
 import dev.weft.spi.EndpointContext;
 import dev.weft.spi.EndpointDriver;
@@ -25,11 +24,11 @@ final class NativeEndpoint implements EndpointDriver, Activity {
     private static final long CANCEL_NANOS = 20_000_000;
 
     /** A poll that moves a message which has no receive yet, or a part of one, looks idle. */
-private static final int POLLS_BEFORE_A_NAP = 24;
+    private static final int POLLS_BEFORE_A_NAP = 24;
 
-private final Port port;
+    private final Port port;
     private final Scheduler scheduler;
-    
+
     private final CompletionSink received;
     private final Directory directory;
     private final Receives receives;
@@ -42,7 +41,7 @@ private final Port port;
     private final long lostDataBits;
     private final boolean isDirectable;
     private final boolean canCancel;
-private final boolean hasWildcards;
+    private final boolean hasWildcards;
 
     private boolean portOpen = true;
 
@@ -52,7 +51,7 @@ private final boolean hasWildcards;
         Info info = port.info;
         Address address = port.address();
         scheduler = context.scheduler();
-        
+
         received = context.receives();
         directory = new Directory(port, context.addresses(), address);
         receives = new Receives(context, port, directory);
@@ -69,7 +68,7 @@ private final boolean hasWildcards;
         isDirectable = connection != null || (Defects.soundCapabilities(info) & Fi.DIRECTED_RECV) != 0;
         canCancel = context.offer().keeps(Guarantee.CANCELLING);
         hasWildcards = context.offer().keeps(Guarantee.WILDCARDS);
-scheduler.attach(this);
+        scheduler.attach(this);
     }
 
     @Override
@@ -89,9 +88,10 @@ scheduler.attach(this);
     public boolean receive(
             Object buffer, long offset, long length, long source, long tag, long ignore, long flags, long context) {
         checkBits(tag & ~ignore, 0);
-if (ignore != 0 && !hasWildcards) {
- throw new UnsupportedOperationException("libfabric's " + port.info.provider() + " has no sound receives that ignore bits of the tag");
-}
+        if (ignore != 0 && !hasWildcards) {
+            throw new UnsupportedOperationException(
+                    "libfabric's " + port.info.provider() + " has no sound receives that ignore bits of the tag");
+        }
         long index = Directory.ANY;
         if (source != AddressVector.ANY) {
             try {
@@ -220,11 +220,11 @@ if (ignore != 0 && !hasWildcards) {
     @Override
     public boolean prepareToSleep() {
         for (int poll = 0; poll < POLLS_BEFORE_A_NAP; poll++) {
- if (progress() != 0) {
-  return false;
- }
-}
-if (connection != null && portOpen && connection.readEvent() != 0) {
+            if (progress() != 0) {
+                return false;
+            }
+        }
+        if (connection != null && portOpen && connection.readEvent() != 0) {
             return false;
         } else if (portOpen) {
             dozing.setAlarm();

@@ -85,22 +85,28 @@ final class NativeProvider implements Provider {
     }
 
     @Override
-public EndpointDriver openScalable(EndpointContext context, int contexts) {
- return inDomain(context.offer(), context.scheduler(), domain -> new NativeEndpoint(context, Scalable.open(domain, contexts), null));
-}
+    public EndpointDriver openScalable(EndpointContext context, int contexts) {
+        return inDomain(
+                context.offer(),
+                context.scheduler(),
+                domain -> new NativeEndpoint(context, Scalable.open(domain, contexts), null));
+    }
 
-@Override
-public Address contextAddress(Address first, int index) {
- return Scalable.contextAddress(first, index);
-}
+    @Override
+    public Address contextAddress(Address first, int index) {
+        return Scalable.contextAddress(first, index);
+    }
 
-@Override
-public EndpointDriver openContext(EndpointContext context, Address first, int index) {
- return inDomain(context.offer(), context.scheduler(), domain -> new NativeEndpoint(context, domain.scalableAt(first).take(index), null));
-}
+    @Override
+    public EndpointDriver openContext(EndpointContext context, Address first, int index) {
+        return inDomain(
+                context.offer(),
+                context.scheduler(),
+                domain -> new NativeEndpoint(context, domain.scalableAt(first).take(index), null));
+    }
 
-@Override
-public Listener listen(Offer offer, Settings settings, Scheduler scheduler, Consumer<Caller> onCall) {
+    @Override
+    public Listener listen(Offer offer, Settings settings, Scheduler scheduler, Consumer<Caller> onCall) {
         return inDomain(offer, scheduler, domain -> new NativeListener(domain, scheduler, onCall));
     }
 

@@ -22,7 +22,7 @@ final class NativeVector {
             long attributes = scratch.structure();
             Raw.setInt(attributes + FiAvAttr.TYPE, Fi.AV_TABLE);
             Raw.setInt(attributes + FiAvAttr.RX_CTX_BITS, domain.info.has(Fi.NAMED_RX_CTX) ? Scalable.CONTEXT_BITS : 0);
-handle = domain.openInDomain("fi_av_open", FiOpsDomain.AV_OPEN, attributes);
+            handle = domain.openInDomain("fi_av_open", FiOpsDomain.AV_OPEN, attributes);
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.weft.libfabric;
 
 import dev.weft.api.Address;
-import dev.weft.spi.EndpointDriver;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +19,6 @@ import java.util.stream.Stream;
  * are all closed.
  */
 final class Neighbours {
-    
 
     private static final String SCHEME = "fi_shm://";
     private static final String HERE = SCHEME + ProcessHandle.current().pid() + ":";
@@ -72,14 +70,16 @@ final class Neighbours {
     }
 
     /**
- * shm 2 omits to note where a peer is mapped if it finds that in this process, and crashes on its answer. With a slash in
- * front the name means the same file, which is then mapped like that of another process.
- */
-static Address forSending(Port port, Address peer) {
- return isHere(peer) && !port.info.isOfFirstVersion() ? new Address(peer.text().replace(SCHEME, SCHEME + "/")) : peer;
-}
+     * shm 2 omits to note where a peer is mapped if it finds that in this process, and crashes on its answer. With a slash in
+     * front the name means the same file, which is then mapped like that of another process.
+     */
+    static Address forSending(Port port, Address peer) {
+        return isHere(peer) && !port.info.isOfFirstVersion()
+                ? new Address(peer.text().replace(SCHEME, SCHEME + "/"))
+                : peer;
+    }
 
-private static boolean isHere(Address peer) {
+    private static boolean isHere(Address peer) {
         return peer.text().startsWith(HERE);
     }
 

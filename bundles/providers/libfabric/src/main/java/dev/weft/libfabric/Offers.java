@@ -44,7 +44,8 @@ final class Offers {
 
     List<Offer> list(Hints hints, Settings settings, boolean forLayers) {
         Defects.requireUsable(provider);
-Listing listing = latest; List<Entry> entries =
+        Listing listing = latest;
+        List<Entry> entries =
                 listing == null || System.nanoTime() - listing.time() > FRESH_NANOS ? refresh() : listing.entries();
         List<Offer> offers = new ArrayList<>();
         if (entries.stream().anyMatch(entry -> entry.host() != null)) {

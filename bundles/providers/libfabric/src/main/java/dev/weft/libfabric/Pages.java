@@ -2,6 +2,7 @@ package dev.weft.libfabric;
 
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+
 /** Private memory straight from the kernel, which costs nothing until it is touched. */
 final class Pages {
     private static final long MMAP = Raw.libc("mmap");

@@ -1,9 +1,9 @@
 package dev.weft.libfabric;
 
-import dev.weft.libfabric.Abi.FiOpsEp;
 import dev.weft.api.Address;
 import dev.weft.libfabric.Abi.FiCqAttr;
 import dev.weft.libfabric.Abi.FiOpsDomain;
+import dev.weft.libfabric.Abi.FiOpsEp;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,16 +28,17 @@ final class Port {
     final List<NativeRegion> regions = new ArrayList<>();
 
     /** Null unless it is a pair of contexts. */
-final @Nullable Scalable scalable;
+    final @Nullable Scalable scalable;
 
-long queue;
+    long queue;
     long events;
 
     @Nullable
     NativeVector vector;
 
-    private Port(NativeDomain domain, long transmitter, long receiver, @Nullable Scalable scalable) { this.domain = domain;
-this.scalable = scalable;
+    private Port(NativeDomain domain, long transmitter, long receiver, @Nullable Scalable scalable) {
+        this.domain = domain;
+        this.scalable = scalable;
         this.transmitter = transmitter;
         this.receiver = receiver;
         library = domain.library;
@@ -55,29 +56,29 @@ this.scalable = scalable;
     /** Opens and enables the endpoint of an {@code fi_info}. shm takes signals here. */
     static Port open(NativeDomain domain, long description) {
         Port port = domain.library.guarded(() -> {
-  long endpoint = domain.openInDomain("fi_endpoint", FiOpsDomain.ENDPOINT, description);
-  return new Port(domain, endpoint, endpoint, null).start();
- });
- domain.ports.add(port);
- return port;
-}
+            long endpoint = domain.openInDomain("fi_endpoint", FiOpsDomain.ENDPOINT, description);
+            return new Port(domain, endpoint, endpoint, null).start();
+        });
+        domain.ports.add(port);
+        return port;
+    }
 
-static Port ofContexts(NativeDomain domain, Scalable scalable, int index) {
- long transmitter = scalable.openContext("fi_tx_context", FiOpsEp.TX_CTX, index);
- long receiver;
- try {
-  receiver = scalable.openContext("fi_rx_context", FiOpsEp.RX_CTX, index);
- } catch (RuntimeException e) {
-  domain.library.close(transmitter);
-  throw e;
- }
- return new Port(domain, transmitter, receiver, scalable).start();
-}
+    static Port ofContexts(NativeDomain domain, Scalable scalable, int index) {
+        long transmitter = scalable.openContext("fi_tx_context", FiOpsEp.TX_CTX, index);
+        long receiver;
+        try {
+            receiver = scalable.openContext("fi_rx_context", FiOpsEp.RX_CTX, index);
+        } catch (RuntimeException e) {
+            domain.library.close(transmitter);
+            throw e;
+        }
+        return new Port(domain, transmitter, receiver, scalable).start();
+    }
 
-/** Whether the library, or a peer through it, may touch an operation's memory even after the close. */
-boolean outlivesItsClose() {
- return scalable != null || info.sharesMemory();
-}
+    /** Whether the library, or a peer through it, may touch an operation's memory even after the close. */
+    boolean outlivesItsClose() {
+        return scalable != null || info.sharesMemory();
+    }
 
     Address address() {
         return domain.nameOf(scalable == null ? receiver : scalable.handle);
@@ -88,10 +89,10 @@ boolean outlivesItsClose() {
         domain.ports.remove(this);
         List.copyOf(regions).forEach(NativeRegion::close);
         if (scalable == null) {
- Neighbours.destroyWhenSafe(this);
-} else {
- scalable.contextClosed();
-}
+            Neighbours.destroyWhenSafe(this);
+        } else {
+            scalable.contextClosed();
+        }
     }
 
     void abandon() {
@@ -123,7 +124,8 @@ boolean outlivesItsClose() {
                 .filter(work -> info.sharesMemory() && work.state != Work.State.IDLE)
                 .flatMap(Work::chunk)
                 .collect(Collectors.toSet()));
-        if (vector != null && scalable == null) { vector.release();
+        if (vector != null && scalable == null) {
+            vector.release();
         }
         library.close(queue);
         library.close(events);
@@ -131,16 +133,16 @@ boolean outlivesItsClose() {
     }
 
     private Port start() {
- try {
-  attach();
-  return this;
- } catch (RuntimeException e) {
-  destroy();
-  throw e;
- }
-}
+        try {
+            attach();
+            return this;
+        } catch (RuntimeException e) {
+            destroy();
+            throw e;
+        }
+    }
 
-private void attach() {
+    private void attach() {
         try (Scratch scratch = new Scratch()) {
             long attributes = scratch.structure();
             Raw.set(attributes + FiCqAttr.SIZE, (long) info.transmits() + info.receives());
@@ -148,8 +150,8 @@ private void attach() {
             queue = domain.openInDomain("fi_cq_open", FiOpsDomain.CQ_OPEN, attributes);
         }
         if (scalable != null) {
- vector = scalable.vector;
-} else if (info.type() == Fi.EP_MSG) {
+            vector = scalable.vector;
+        } else if (info.type() == Fi.EP_MSG) {
             events = Events.open(domain);
             library.bind(receiver, events, 0);
         } else {
@@ -157,12 +159,12 @@ private void attach() {
             library.bind(receiver, vector.handle, 0);
         }
         if (transmitter == receiver) {
- library.bind(receiver, queue, Fi.SEND | Fi.RECV);
-} else {
- library.bind(transmitter, queue, Fi.SEND);
- library.bind(receiver, queue, Fi.RECV);
- library.enable(transmitter);
-}
+            library.bind(receiver, queue, Fi.SEND | Fi.RECV);
+        } else {
+            library.bind(transmitter, queue, Fi.SEND);
+            library.bind(receiver, queue, Fi.RECV);
+            library.enable(transmitter);
+        }
         library.enable(receiver);
     }
 

@@ -22,13 +22,14 @@ final class Posts {
     // Where the arguments lie. The library reads them during the call only.
     private static final int LOCAL = 128;
     private static final int OVERFLOW = LOCAL + Iovec.SIZEOF;
-private static final int REMOTE = 160;
-private static final int COMPARED = 184;
-private static final int RESULT = 200;
-private static final int COUNT = 216;
+    private static final int REMOTE = 160;
+    private static final int COMPARED = 184;
+    private static final int RESULT = 200;
+    private static final int COUNT = 216;
 
-/** That of the overflow follows it, and is null. */
-private static final int DESCRIPTOR = 224;
+    /** That of the overflow follows it, and is null. */
+    private static final int DESCRIPTOR = 224;
+
     private static final int SIZE = 256;
 
     private final MemorySegment memory = Arena.ofAuto().allocate(SIZE, Long.BYTES);
@@ -36,21 +37,21 @@ private static final int DESCRIPTOR = 224;
     private final long transmitter;
     private final long receiver;
 
-/** How many buffers a receive has. */
-private final int pieces;
+    /** How many buffers a receive has. */
+    private final int pieces;
 
-/** Posting a short receive in shared memory copies a few bytes at most, unless it is cut. */
-private final int longestBrief;
+    /** Posting a short receive in shared memory copies a few bytes at most, unless it is cut. */
+    private final int longestBrief;
 
     Posts(Port port) {
         transmitter = port.transmitter;
         receiver = port.receiver;
-Overflow overflow = port.domain.overflow;
-longestBrief = port.info.sharesMemory() ? Transmits.LONGEST_INJECT : -1;
-pieces = overflow == null ? 1 : 2;
-if (overflow != null) {
- vector(OVERFLOW, overflow.address, overflow.size);
-}
+        Overflow overflow = port.domain.overflow;
+        longestBrief = port.info.sharesMemory() ? Transmits.LONGEST_INJECT : -1;
+        pieces = overflow == null ? 1 : 2;
+        if (overflow != null) {
+            vector(OVERFLOW, overflow.address, overflow.size);
+        }
     }
 
     long inject(long address, long length, long peer, int flags, long tag, long data) {
@@ -58,14 +59,16 @@ if (overflow != null) {
         int table = tagged ? FidEp.TAGGED : FidEp.MSG;
         // An untagged call ignores the tag at the end.
         return (flags & Flags.DATA) == 0
-                ? Raw.callBriefly(Raw.method(transmitter, table, tagged ? FiOpsTagged.INJECT : FiOpsMsg.INJECT),
+                ? Raw.callBriefly(
+                        Raw.method(transmitter, table, tagged ? FiOpsTagged.INJECT : FiOpsMsg.INJECT),
                         transmitter,
                         address,
                         length,
                         peer,
                         tag,
                         0)
-                : Raw.callBriefly(Raw.method(transmitter, table, tagged ? FiOpsTagged.INJECTDATA : FiOpsMsg.INJECTDATA),
+                : Raw.callBriefly(
+                        Raw.method(transmitter, table, tagged ? FiOpsTagged.INJECTDATA : FiOpsMsg.INJECTDATA),
                         transmitter,
                         address,
                         length,
@@ -76,16 +79,25 @@ if (overflow != null) {
 
     long receive(Work work, long length, long source, long tag, long ignore) {
         long buffers = vector(LOCAL, work.address, length);
-long descriptors = message + DESCRIPTOR;
-Raw.set(descriptors, work.descriptor);
-if ((work.flags & Flags.TAGGED) == 0) {
- return Raw.call(Raw.method(receiver, FidEp.MSG, FiOpsMsg.RECVV), receiver, buffers, descriptors, pieces, source, work.nativeContext);
-}
-long function = Raw.method(receiver, FidEp.TAGGED, FiOpsTagged.RECVV);
-return length <= longestBrief
- ? Raw.callBriefly(function, receiver, buffers, descriptors, pieces, source, tag, ignore, work.nativeContext)
- : Raw.call(function, receiver, buffers, descriptors, pieces, source, tag, ignore, work.nativeContext, 0);
-}
+        long descriptors = message + DESCRIPTOR;
+        Raw.set(descriptors, work.descriptor);
+        if ((work.flags & Flags.TAGGED) == 0) {
+            return Raw.call(
+                    Raw.method(receiver, FidEp.MSG, FiOpsMsg.RECVV),
+                    receiver,
+                    buffers,
+                    descriptors,
+                    pieces,
+                    source,
+                    work.nativeContext);
+        }
+        long function = Raw.method(receiver, FidEp.TAGGED, FiOpsTagged.RECVV);
+        return length <= longestBrief
+                ? Raw.callBriefly(
+                        function, receiver, buffers, descriptors, pieces, source, tag, ignore, work.nativeContext)
+                : Raw.call(
+                        function, receiver, buffers, descriptors, pieces, source, tag, ignore, work.nativeContext, 0);
+    }
 
     /** A peek, or the receive of what one has claimed. */
     long probe(Work work, long length, long source, long tag, long ignore) {
@@ -94,7 +106,7 @@ return length <= longestBrief
                 | ((work.flags & Flags.CLAIM) != 0 ? Fi.CLAIM : 0)
                 | ((work.flags & Flags.DISCARD) != 0 ? Fi.DISCARD : 0);
         tagged(work, length, source, tag, ignore, 0);
-Raw.set(message + FiMsgTagged.IOV_COUNT, pieces);
+        Raw.set(message + FiMsgTagged.IOV_COUNT, pieces);
         return Raw.call(Raw.method(receiver, FidEp.TAGGED, FiOpsTagged.RECVMSG), receiver, message, flags);
     }
 
@@ -123,6 +135,7 @@ Raw.set(message + FiMsgTagged.IOV_COUNT, pieces);
     }
 
     /** The work's memory has the operands, the compared values and the results, each as long as the extent. */
+    @SuppressWarnings("EnumOrdinal") // AbiTest holds them to the numbers of C
     long atomic(Work work, Outbound atomic, long peer, long flags) {
         boolean compares = atomic.atomicOperation().compares();
         boolean fetches = atomic.result() != null;

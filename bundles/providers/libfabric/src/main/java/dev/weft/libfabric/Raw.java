@@ -27,8 +27,8 @@ final class Raw {
     private static final VarHandle WORD = JAVA_LONG_UNALIGNED.varHandle();
     private static final MethodHandle SIX = caller(6);
     private static final MethodHandle NINE = caller(9);
-private static final MethodHandle BRIEF_SIX = caller(6, Linker.Option.critical(false));
-private static final MethodHandle BRIEF_EIGHT = caller(8, Linker.Option.critical(false));
+    private static final MethodHandle BRIEF_SIX = caller(6, Linker.Option.critical(false));
+    private static final MethodHandle BRIEF_EIGHT = caller(8, Linker.Option.critical(false));
 
     private Raw() {}
 
@@ -82,23 +82,23 @@ private static final MethodHandle BRIEF_EIGHT = caller(8, Linker.Option.critical
     }
 
     /** For a call that waits for nothing. It saves the fence of leaving Java, and a collection has to wait for it. */
-static long callBriefly(long function, long a, long b, long c, long d, long e, long f) {
- try {
-  return (long) BRIEF_SIX.invokeExact(MemorySegment.ofAddress(function), a, b, c, d, e, f);
- } catch (Throwable thrown) {
-  throw Fragment.unchecked(thrown);
- }
-}
+    static long callBriefly(long function, long a, long b, long c, long d, long e, long f) {
+        try {
+            return (long) BRIEF_SIX.invokeExact(MemorySegment.ofAddress(function), a, b, c, d, e, f);
+        } catch (Throwable thrown) {
+            throw Fragment.unchecked(thrown);
+        }
+    }
 
-static long callBriefly(long function, long a, long b, long c, long d, long e, long f, long g, long h) {
- try {
-  return (long) BRIEF_EIGHT.invokeExact(MemorySegment.ofAddress(function), a, b, c, d, e, f, g, h);
- } catch (Throwable thrown) {
-  throw Fragment.unchecked(thrown);
- }
-}
+    static long callBriefly(long function, long a, long b, long c, long d, long e, long f, long g, long h) {
+        try {
+            return (long) BRIEF_EIGHT.invokeExact(MemorySegment.ofAddress(function), a, b, c, d, e, f, g, h);
+        } catch (Throwable thrown) {
+            throw Fragment.unchecked(thrown);
+        }
+    }
 
-static long libc(String name) {
+    static long libc(String name) {
         return Linker.nativeLinker().defaultLookup().findOrThrow(name).address();
     }
 

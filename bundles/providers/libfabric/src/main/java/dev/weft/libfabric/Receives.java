@@ -18,9 +18,6 @@ final class Receives {
     private static final long REPORTED = CompletionSink.ECHOED | Flags.TAGGED | PROBING;
     private static final int LONGEST_DATAGRAM = 64 << 10;
 
-    private static final FabricException CANCELLED =
-            new FabricException(ErrorCode.CANCELLED, "the receive was cancelled");
-
     private final Port port;
     private final Posts posts;
     private final Directory directory;
@@ -119,7 +116,7 @@ final class Receives {
             }
         }
         if (oldest != null) {
-            cancel(oldest, CANCELLED);
+            cancel(oldest, new FabricException(ErrorCode.CANCELLED, "the receive was cancelled"));
         }
         return oldest == null || oldest.cancellation == null ? null : oldest;
     }
@@ -155,11 +152,11 @@ final class Receives {
             completions.add(context, flags, taken, usedTag, hasData ? data : 0, directory.numberOf(from));
             return;
         }
-Overflow overflow = port.domain.overflow;
-if (takes && overflow != null) {
- overflow.clear();
-}
-if (failure == null && takes) {
+        Overflow overflow = port.domain.overflow;
+        if (takes && overflow != null) {
+            overflow.clear();
+        }
+        if (failure == null && takes) {
             failure = new FabricException(
                     ErrorCode.TRUNCATED, "a message of " + sent + " bytes was cut to its buffer of " + taken);
         }

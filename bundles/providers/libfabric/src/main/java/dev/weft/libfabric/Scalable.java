@@ -1,12 +1,13 @@
 package dev.weft.libfabric;
 
-import dev.weft.libfabric.Abi.FiInfo;
+import dev.weft.api.Address;
 import dev.weft.libfabric.Abi.FiEpAttr;
+import dev.weft.libfabric.Abi.FiInfo;
 import dev.weft.libfabric.Abi.FiOpsDomain;
 import dev.weft.libfabric.Abi.FidEp;
-import dev.weft.api.Address;
 import java.util.ArrayList;
 import java.util.List;
+
 /**
  * A scalable endpoint of the library, with a port for each pair of contexts. Peers can send to a context that has been
  * closed, so the library keeps them all until the last is.
@@ -95,7 +96,8 @@ final class Scalable {
     }
 
     long openContext(String call, int entry, int index) {
-        return domain.library.open(call, out -> Raw.call(Raw.method(handle, FidEp.OPS, entry), handle, index, 0, out, 0, 0));
+        return domain.library.open(
+                call, out -> Raw.call(Raw.method(handle, FidEp.OPS, entry), handle, index, 0, out, 0, 0));
     }
 
     private void destroy() {

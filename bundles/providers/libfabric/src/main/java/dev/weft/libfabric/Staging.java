@@ -1,6 +1,5 @@
 package dev.weft.libfabric;
 
-import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.engine.Slab;
 import dev.weft.libfabric.Abi.FidMr;
@@ -20,7 +19,6 @@ final class Staging {
 
     private static final int SMALLEST_SHIFT = 6;
     private static final long MOST_KEPT = 64 << 20;
-    
 
     /** A mapping, with its {@code fid_mr} if the provider wants one. */
     record Chunk(long address, long size, long registration) {}

@@ -27,7 +27,7 @@ final class Translation {
             Map.entry(Capability.SOURCE, Fi.SOURCE),
             Map.entry(Capability.DIRECTED_RECEIVE, Fi.DIRECTED_RECV),
             Map.entry(Capability.NAMED_RECEIVE_CONTEXT, Fi.NAMED_RX_CTX),
-Map.entry(Capability.LOCAL_PEERS, Fi.LOCAL_COMM),
+            Map.entry(Capability.LOCAL_PEERS, Fi.LOCAL_COMM),
             Map.entry(Capability.REMOTE_PEERS, Fi.REMOTE_COMM));
     private static final Map<Integer, AddressFormat> FORMATS = Map.of(
             Fi.SOCKADDR_IN, AddressFormat.IPV4,
@@ -68,7 +68,7 @@ Map.entry(Capability.LOCAL_PEERS, Fi.LOCAL_COMM),
         bits &= ~((bits & (Fi.RMA | Fi.ATOMIC)) == 0 ? ONE_SIDED : 0);
         bits &= ~(info.type() == Fi.EP_MSG ? Fi.SOURCE | Fi.DIRECTED_RECV | Fi.NAMED_RX_CTX : 0);
         bits &= ~(info.contexts() == 1 || forLayers ? Fi.NAMED_RX_CTX : 0);
-bits |= info.sharesMemory() ? Fi.LOCAL_COMM : 0;
+        bits |= info.sharesMemory() ? Fi.LOCAL_COMM : 0;
         Set<Capability> capabilities = EnumSet.of(Capability.SEND, Capability.RECEIVE, Capability.FENCE);
         for (Map.Entry<Capability, Long> each : BITS.entrySet()) {
             if ((bits & each.getValue()) != 0) {
@@ -116,9 +116,10 @@ bits |= info.sharesMemory() ? Fi.LOCAL_COMM : 0;
                     info.protocol() == Fi.PROTO_SOCK_TCP ? TCP_CONNECTION_DATA : RDMA_CONNECTION_DATA);
         }
         if ((bits & Fi.NAMED_RX_CTX) != 0) {
- limits = limits.with(Limit.MOST_TRANSMIT_CONTEXTS, info.contexts()).with(Limit.MOST_RECEIVE_CONTEXTS, info.contexts());
-}
-if ((bits & ONE_SIDED) != 0) {
+            limits = limits.with(Limit.MOST_TRANSMIT_CONTEXTS, info.contexts())
+                    .with(Limit.MOST_RECEIVE_CONTEXTS, info.contexts());
+        }
+        if ((bits & ONE_SIDED) != 0) {
             limits = limits.with(Limit.KEY_SIZE, info.keySize())
                     .with(Limit.RMA_VECTORS, 1)
                     .with(Limit.REGION_VECTORS, 1);

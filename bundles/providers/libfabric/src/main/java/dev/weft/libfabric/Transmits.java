@@ -1,12 +1,12 @@
 package dev.weft.libfabric;
 
-import dev.weft.api.Guarantee;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.Address;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import dev.weft.engine.Inbound;
 import dev.weft.engine.Outbound;
 import dev.weft.engine.Peer;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Transmits implements Transport {
     static final int LONGEST_INJECT = 4096;
 
-private final Port port;
+    private final Port port;
     private final Info info;
     private final Posts posts;
     private final Directory directory;
@@ -40,8 +40,9 @@ private final Port port;
     private final long patience;
     private final long usualLevel;
 
-/** The shortest operation whose delivery the library can report. */
-private final long leastDelivered;
+    /** The shortest operation whose delivery the library can report. */
+    private final long leastDelivered;
+
     private final Map<Peer, Lane> lanes = new HashMap<>();
     private final ArrayDeque<Lane> blocked = new ArrayDeque<>();
 
@@ -66,8 +67,9 @@ private final long leastDelivered;
         info = port.info;
         posts = new Posts(port);
         usualLevel = Defects.levelOfLeaving(info);
-        leastDelivered = info.type() == Fi.EP_DGRAM ? Long.MAX_VALUE : context.offer().keeps(Guarantee.EMPTY_DELIVERIES) ? 0 : 1;
-scheduler = context.scheduler();
+        leastDelivered =
+                info.type() == Fi.EP_DGRAM ? Long.MAX_VALUE : context.offer().keeps(Guarantee.EMPTY_DELIVERIES) ? 0 : 1;
+        scheduler = context.scheduler();
         patience =
                 Duration.ofSeconds(context.settings().get(Parameters.TIMEOUT)).dividedBy(Scheduler.TICK);
         injectSize = info.sharesMemory() ? Math.min(info.injectSize(), LONGEST_INJECT) : -1;
@@ -109,13 +111,9 @@ scheduler = context.scheduler();
         blocked.clear();
     }
 
-    
-
     void connected() {
         open = true;
     }
-
-    
 
     boolean isBusy() {
         return started > 0 || !blocked.isEmpty();
@@ -205,7 +203,9 @@ scheduler = context.scheduler();
     boolean start(Work work, Outbound operation, Lane lane) {
         long flags = Fi.COMPLETION
                 | ((operation.flags() & Flags.DATA) != 0 ? Fi.REMOTE_CQ_DATA : 0)
-                | (operation.needsAcknowledgement() && operation.extent() >= leastDelivered ? Fi.DELIVERY_COMPLETE : usualLevel);
+                | (operation.needsAcknowledgement() && operation.extent() >= leastDelivered
+                        ? Fi.DELIVERY_COMPLETE
+                        : usualLevel);
         long result = switch (operation.kind()) {
             case MESSAGE -> posts.send(work, operation, info.prefix() + operation.length(), lane.index, flags);
             case READ, WRITE -> posts.access(work, operation, lane.index, flags);
@@ -254,7 +254,9 @@ scheduler = context.scheduler();
                 !isMessage && error == Fi.EINVAL ? Fi.EACCES : Defects.errorOfTransmit(info, error),
                 "an operation with " + lane.peer + " failed");
         end(work, failure);
-        if (failure.code() == ErrorCode.PEER_UNREACHABLE && info.type() == Fi.EP_RDM && Scalable.contextOf(lane.peer.address()) == 0) {
+        if (failure.code() == ErrorCode.PEER_UNREACHABLE
+                && info.type() == Fi.EP_RDM
+                && Scalable.contextOf(lane.peer.address()) == 0) {
             receives.lost(lane.source, failure);
         }
     }
@@ -294,16 +296,16 @@ scheduler = context.scheduler();
 
     private Lane newLane(Peer peer) {
         try {
- if (closure != null) {
-  throw closure;
- } else if (Neighbours.hasClosed(peer.address())) {
-  throw Directory.unreachable(peer.address(), "it has closed, or was never there");
- }
- long source = directory.indexOf(Scalable.endpointOf(peer.address()));
- return new Lane(this, peer, directory.destinationOf(peer), source, null);
-} catch (FabricException e) {
- return new Lane(this, peer, Directory.ANY, Directory.ANY, e);
-}
+            if (closure != null) {
+                throw closure;
+            } else if (Neighbours.hasClosed(peer.address())) {
+                throw Directory.unreachable(peer.address(), "it has closed, or was never there");
+            }
+            long source = directory.indexOf(Scalable.endpointOf(peer.address()));
+            return new Lane(this, peer, directory.destinationOf(peer), source, null);
+        } catch (FabricException e) {
+            return new Lane(this, peer, Directory.ANY, Directory.ANY, e);
+        }
     }
 
     private int prefixOf(Outbound operation) {

@@ -150,8 +150,10 @@ final class Work {
         state = State.IDLE;
         buffer = null;
         cancellation = null;
-        outbound = null;
-        lane = null;
+        if (lane != null) {
+            outbound = null;
+            lane = null;
+        }
         if (inPlace != null) {
             unregister();
             inPlace = null;

@@ -59,7 +59,10 @@ final class EndpointOpener {
                     "a scalable endpoint has 1 to " + most + " contexts, not " + options.size());
         }
         List<Endpoint> contexts = new ArrayList<>();
-contexts.add(inGate(() -> open(options.getFirst(), domain.supply().bind(offer), (source, context) -> source.openScalable(context, options.size()))));
+        contexts.add(inGate(() -> open(
+                options.getFirst(),
+                domain.supply().bind(offer),
+                (source, context) -> source.openScalable(context, options.size()))));
         Scalable endpoint = new Scalable(contexts);
         try {
             for (EndpointOptions each : options.subList(1, options.size())) {

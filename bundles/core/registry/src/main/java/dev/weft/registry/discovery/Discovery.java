@@ -1,6 +1,5 @@
 package dev.weft.registry.discovery;
 
-import dev.weft.spi.Bridge;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -21,6 +20,7 @@ import dev.weft.registry.catalog.Registration;
 import dev.weft.registry.negotiation.Checks;
 import dev.weft.registry.negotiation.Mismatch;
 import dev.weft.registry.negotiation.Translation;
+import dev.weft.spi.Bridge;
 import dev.weft.spi.Layer;
 import dev.weft.spi.Provider;
 import dev.weft.spi.Settings;
@@ -135,7 +135,8 @@ public final class Discovery {
 
     private List<Offer> offersOf(Registration registration, Request request, Hints hints, boolean forLayer) {
         Provider provider = (Provider) requireNonNull(registration.plugin());
-        if (!(provider instanceof Bridge) && provider.answersOnlyByName(settings)
+        if (!(provider instanceof Bridge)
+                && provider.answersOnlyByName(settings)
                 && !request.stack().contains(registration.name())
                 && !filter.wanted().contains(registration.name())) {
             throw declined("answers only when it is named");
