@@ -1,5 +1,6 @@
 /* UCX's two callbacks. An upcall would cost more than a message and keep the bundle's class loader alive, so they only
  * append to the inbox that Inbox.java draws and reads. */
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,22 +16,36 @@ struct inbox {
     struct block *block;
 };
 
-enum { FIRST_CAPACITY = 1 << 16, MOST_CAPACITY = 1 << 30, FAILURE = -1 };
+enum { FIRST_CAPACITY = 1 << 16, MOST_CAPACITY = 1 << 30, FAILURE = -1, WORD = 8, LONGEST_SHORT = 64 };
+
+__attribute__((cold, noinline)) static bool grow(struct inbox *inbox, long end) {
+    long capacity = 2 * end + FIRST_CAPACITY;
+    struct block *block = capacity > MOST_CAPACITY ? NULL : malloc(sizeof *block + (size_t) capacity);
+    if (!block) return false;
+    block->outgrown = inbox->block;
+    if (inbox->used) memcpy(block->bytes, inbox->bytes, (size_t) inbox->used);
+    *inbox = (struct inbox) {inbox->used, capacity, block->bytes, block};
+    return true;
+}
+
+/* The C library copies a few bytes with one masked store, and Java's loads would have to wait for that to retire. */
+static inline void copy(char *to, const char *from, size_t length) {
+    if (length < WORD || length > LONGEST_SHORT) {
+        memcpy(to, from, length);
+        return;
+    }
+    for (size_t at = 0; at < length - WORD; at += WORD) memcpy(to + at, from + at, WORD);
+    memcpy(to + length - WORD, from + length - WORD, WORD);
+}
 
 /* A record that finds no memory is dropped, which its link sees by the next frame's number. */
-static void append(struct inbox *inbox, long header, const void *body, size_t length) {
-    long end = inbox->used + (long) sizeof header + (long) ((length + 7) & ~(size_t) 7);
-    if (end > inbox->capacity) {
-        long capacity = 2 * end + FIRST_CAPACITY;
-        struct block *block = capacity > MOST_CAPACITY ? NULL : malloc(sizeof *block + (size_t) capacity);
-        if (!block) return;
-        block->outgrown = inbox->block;
-        if (inbox->used) memcpy(block->bytes, inbox->bytes, (size_t) inbox->used);
-        *inbox = (struct inbox) {inbox->used, capacity, block->bytes, block};
-    }
-    memcpy(inbox->bytes + inbox->used, &header, sizeof header);
-    memcpy(inbox->bytes + inbox->used + sizeof header, body, length);
+static inline void append(struct inbox *inbox, long header, const void *body, size_t length) {
+    long end = inbox->used + WORD + (long) ((length + 7) & ~(size_t) 7);
+    if (end > inbox->capacity && !grow(inbox, end)) return;
+    char *record = inbox->bytes + inbox->used;
     inbox->used = end;
+    memcpy(record, &header, WORD);
+    copy(record + WORD, body, length);
 }
 
 /* A ucp_am_recv_callback_t. With this attribute, `data` only describes a message, and Weft sends none such. */
