@@ -138,7 +138,7 @@ final class Work {
     }
 
     Stream<Staging.Chunk> chunk() {
-        return Stream.ofNullable(block).map(Staging.Block::chunk);
+        return block == null ? Stream.empty() : Stream.of(block.chunk());
     }
 
     void unregister() {
