@@ -1,13 +1,5 @@
 package dev.weft.standalone;
 
-import dev.weft.api.Guarantee;
-import dev.weft.api.CompletionHandler;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.stream.IntStream;
-import java.util.concurrent.locks.LockSupport;
-import java.lang.management.ManagementFactory;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,11 +9,12 @@ import dev.weft.api.Address;
 import dev.weft.api.AddressVector;
 import dev.weft.api.AtomicOperation;
 import dev.weft.api.AtomicType;
+import dev.weft.api.CompletionHandler;
 import dev.weft.api.Endpoint;
 import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
-import dev.weft.api.Hints;
+import dev.weft.api.Guarantee;
 import dev.weft.api.HookTarget;
 import dev.weft.api.Limit;
 import dev.weft.api.MemoryRegion;
@@ -36,6 +29,7 @@ import dev.weft.conformance.Node;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +37,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,10 +58,10 @@ final class BridgeChecks {
 
     public static void main(String[] checks) throws Exception {
         Thread.currentThread().setUncaughtExceptionHandler((_, thrown) -> {
- thrown.printStackTrace();
- System.exit(1); // or the framework's threads would keep the process
-});
-for (String check : checks) {
+            thrown.printStackTrace();
+            System.exit(1); // or the framework's threads would keep the process
+        });
+        for (String check : checks) {
             BridgeChecks.class.getDeclaredMethod(check).invoke(null);
             System.out.println("passed " + check);
         }
@@ -75,10 +74,15 @@ for (String check : checks) {
         Stream.of("tcp", "shm", "tcp;ofi_rxm", "ofi_rxd", "^udp")
                 .forEach(name -> registry.offers(Platform.defaults(name).build()));
         try (Instance instance = new Instance()) {
- instance.weft.uninstall("shm");
- assertThat(instance.registry.explain(Platform.defaults("shm").build()).offers()).isEmpty();
-}
-assertThat(registry.installed()).extracting(ProviderInfo::name).contains("libfabric")
+            instance.weft.uninstall("shm");
+            assertThat(instance.registry
+                            .explain(Platform.defaults("shm").build())
+                            .offers())
+                    .isEmpty();
+        }
+        assertThat(registry.installed())
+                .extracting(ProviderInfo::name)
+                .contains("libfabric")
                 .doesNotContain("sockets");
         assertThat(Files.readString(Path.of("/proc/self/maps"))).doesNotContain("libfabric.so");
 
@@ -108,19 +112,21 @@ assertThat(registry.installed()).extracting(ProviderInfo::name).contains("libfab
     }
 
     static void javaRxmRunsOverItsConnections() {
- try (Lab lab = Platform.lab("libfabric-tcp;ofi_rxm")) {
-  Node one = lab.node();
-  Node other = lab.node();
-  IntStream.of(0, 8, 20_000, LARGE).forEach(size -> exchange(lab, one, other, size));
-  assertThat(one.domain().offer().attributes().withdrawn()).doesNotContain(Guarantee.PEEKS);
- }
-}
+        try (Lab lab = Platform.lab("libfabric-tcp;ofi_rxm")) {
+            Node one = lab.node();
+            Node other = lab.node();
+            IntStream.of(0, 8, 20_000, LARGE).forEach(size -> exchange(lab, one, other, size));
+            assertThat(one.domain().offer().attributes().withdrawn()).doesNotContain(Guarantee.PEEKS);
+        }
+    }
 
-static void deniedNativeAccessNamesItsFlag() {
- assertThatThrownBy(() -> Platform.registry().offers(Platform.defaults("sockets").build())).hasMessageContaining("libfabric: native access is denied; start Java with --enable-native-access");
-}
+    static void deniedNativeAccessNamesItsFlag() {
+        assertThatThrownBy(() ->
+                        Platform.registry().offers(Platform.defaults("sockets").build()))
+                .hasMessageContaining("libfabric: native access is denied; start Java with --enable-native-access");
+    }
 
-/** Endpoints of two versions talk at every step. */
+    /** Endpoints of two versions talk at every step. */
     static void updatesUnderUseLeakNoClassLoader() throws Exception {
         Path folder = Files.createTempDirectory(Path.of("target"), "bridge");
         List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
@@ -172,23 +178,25 @@ static void deniedNativeAccessNamesItsFlag() {
     }
 
     static void closeRacesWithSendsAndLeavesNothing() throws Exception {
- race("libfabric-udp", EndpointType.DATAGRAM, 10_000);
- race("libfabric-shm", EndpointType.RELIABLE_DATAGRAM, 50);
-}
+        race("libfabric-udp", EndpointType.DATAGRAM, 10_000);
+        race("libfabric-shm", EndpointType.RELIABLE_DATAGRAM, 50);
+    }
 
-static void tenMillionMessagesAllocateNothing() throws IOException {
- try (Lab lab = new Lab(Platform.registry(), () -> Platform.fastest("libfabric-shm"))) {
-  Node sender = lab.node();
-  Node receiver = lab.node();
-  var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-  stream(sender, receiver, 3_000_000);
-  long resident = residentBytes();
-  long allocated = threads.getCurrentThreadAllocatedBytes();
-  stream(sender, receiver, 10_000_000);
-  assertThat(threads.getCurrentThreadAllocatedBytes() - allocated).as("bytes allocated").isLessThan(10_000_000);
-  assertThat(residentBytes() - resident).as("bytes gained").isLessThan(64 << 20);
- }
-}
+    static void tenMillionMessagesAllocateNothing() throws IOException {
+        try (Lab lab = new Lab(Platform.registry(), () -> Platform.fastest("libfabric-shm"))) {
+            Node sender = lab.node();
+            Node receiver = lab.node();
+            var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+            stream(sender, receiver, 3_000_000);
+            long resident = residentBytes();
+            long allocated = threads.getCurrentThreadAllocatedBytes();
+            stream(sender, receiver, 10_000_000);
+            assertThat(threads.getCurrentThreadAllocatedBytes() - allocated)
+                    .as("bytes allocated")
+                    .isLessThan(10_000_000);
+            assertThat(residentBytes() - resident).as("bytes gained").isLessThan(64 << 20);
+        }
+    }
 
     static void narrowTagsAndDataAreRefusedAndNotCut() {
         try (Lab lab = narrow()) {
@@ -287,7 +295,6 @@ static void tenMillionMessagesAllocateNothing() throws IOException {
         }
     }
 
-    
     static void killedPeerFailsWhatIsOutstanding() throws IOException {
         try (Lab lab = Platform.lab("libfabric-shm")) {
             Node node = lab.node();
@@ -303,7 +310,7 @@ static void tenMillionMessagesAllocateNothing() throws IOException {
                 assertThat(lab.next(node, 2)).allSatisfy(Done::succeeded);
                 node.endpoint().sendTagged(new byte[LARGE], 0, LARGE, peer, 1, 1);
                 child.kill();
-assertThat(lab.next(node).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
+                assertThat(lab.next(node).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
                 Files.delete(Path.of("/dev/shm", address.text().substring("fi_shm://".length())));
             }
             exchange(lab, node, lab.node(), 8);
@@ -311,62 +318,69 @@ assertThat(lab.next(node).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
     }
 
     private static void race(String provider, EndpointType type, int rounds) throws Exception {
- try (Lab lab = new Lab(Platform.registry(), () -> Platform.fastest(provider).endpointType(type));
-      ExecutorService closers = Executors.newFixedThreadPool(2)) {
-  Node node = lab.node();
-  node.domain().openEndpoint(node.domain().openAddressVector(), node.queue()); // so that the library's domain is not opened each time
-long mappings = 0; for (int round = 0; round < rounds; round++) {
-   Endpoint endpoint = node.endpoint();
-   long self = node.peer(node);
-   int accepted = 1;
-   node.receiveUntagged(LARGE / 16, 0);
-   List<Future<?>> closes = List.of(closers.submit(endpoint::close), closers.submit(endpoint::close));
-   try {
-    while (true) {
-     accepted += endpoint.send(new byte[8], 0, 8, self, 0) ? 1 : 0;
-     LockSupport.parkNanos(accepted % 16 == 0 ? 1000 : 0); // or on one core the closers would wait long
+        try (Lab lab = new Lab(
+                        Platform.registry(), () -> Platform.fastest(provider).endpointType(type));
+                ExecutorService closers = Executors.newFixedThreadPool(2)) {
+            Node node = lab.node();
+            node.domain()
+                    .openEndpoint(
+                            node.domain().openAddressVector(),
+                            node.queue()); // so that the library's domain is not opened each time
+            long mappings = 0;
+            for (int round = 0; round < rounds; round++) {
+                Endpoint endpoint = node.endpoint();
+                long self = node.peer(node);
+                int accepted = 1;
+                node.receiveUntagged(LARGE / 16, 0);
+                List<Future<?>> closes = List.of(closers.submit(endpoint::close), closers.submit(endpoint::close));
+                try {
+                    while (true) {
+                        accepted += endpoint.send(new byte[8], 0, 8, self, 0) ? 1 : 0;
+                        LockSupport.parkNanos(
+                                accepted % 16 == 0 ? 1000 : 0); // or on one core the closers would wait long
+                    }
+                } catch (IllegalStateException e) {
+                    assertThat(e).hasMessage("the endpoint is closed");
+                }
+                for (Future<?> close : closes) {
+                    close.get();
+                }
+                node.poll();
+                assertThat(node.done()).hasSize(accepted);
+                node.peers().remove(self);
+                node.reopen(UnaryOperator.identity());
+                mappings = round == 20 ? countMappings() : mappings;
+            }
+            assertThat(countMappings()).isLessThan(mappings + 60);
+        }
     }
-   } catch (IllegalStateException e) {
-    assertThat(e).hasMessage("the endpoint is closed");
-   }
-   for (Future<?> close : closes) {
-    close.get();
-   }
-   node.poll();
-   assertThat(node.done()).hasSize(accepted);
-   node.peers().remove(self);
-   node.reopen(UnaryOperator.identity());
-   mappings = round == 20 ? countMappings() : mappings;
-  }
-  assertThat(countMappings()).isLessThan(mappings + 60);
- }
-}
 
-private static void stream(Node sender, Node receiver, int count) {
- int batch = 125;
- byte[] buffer = new byte[8];
- long peer = sender.peer(receiver);
- CompletionHandler check = done -> {
-  if (done.error() != null) {
-   throw done.error();
-  }
- };
- for (int sent = 0; sent < count; sent += batch) {
-  for (int i = 0; i < batch; i++) {
-   receiver.endpoint().receive(buffer, 0, 8, ANY, 0);
-   sender.endpoint().send(buffer, 0, 8, peer, 0);
-  }
-  for (int ended = 0; ended < 2 * batch; ) {
-   ended += receiver.queue().poll(check) + sender.queue().poll(check);
-  }
- }
-}
+    private static void stream(Node sender, Node receiver, int count) {
+        int batch = 125;
+        byte[] buffer = new byte[8];
+        long peer = sender.peer(receiver);
+        CompletionHandler check = done -> {
+            if (done.error() != null) {
+                throw done.error();
+            }
+        };
+        for (int sent = 0; sent < count; sent += batch) {
+            for (int i = 0; i < batch; i++) {
+                receiver.endpoint().receive(buffer, 0, 8, ANY, 0);
+                sender.endpoint().send(buffer, 0, 8, peer, 0);
+            }
+            for (int ended = 0; ended < 2 * batch; ) {
+                ended += receiver.queue().poll(check) + sender.queue().poll(check);
+            }
+        }
+    }
 
-private static long residentBytes() throws IOException {
- return 4096 * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1]);
-}
+    private static long residentBytes() throws IOException {
+        return 4096
+                * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1]);
+    }
 
-private static Lab narrow() {
+    private static Lab narrow() {
         return Platform.lab("strict");
     }
 

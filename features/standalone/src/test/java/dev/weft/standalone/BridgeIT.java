@@ -48,19 +48,22 @@ class BridgeIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"CURRENT, libfabric-shm/RELIABLE_DATAGRAM", "SYSTEM, strict/RELIABLE_DATAGRAM libfabric-tcp/CONNECTED libfabric-udp/DATAGRAM"})
-void providersConform(CLibrary library, String runs) throws Exception {
+    @CsvSource({
+        "CURRENT, libfabric-shm/RELIABLE_DATAGRAM",
+        "SYSTEM, strict/RELIABLE_DATAGRAM libfabric-tcp/CONNECTED libfabric-udp/DATAGRAM"
+    })
+    void providersConform(CLibrary library, String runs) throws Exception {
         assertConforms(library, runs);
     }
 
     @ParameterizedTest
     @EnabledIfSystemProperty(named = "weft.libfabric.matrix", matches = "true", disabledReason = "these take minutes")
-@CsvSource({
- "CURRENT, libfabric-tcp/RELIABLE_DATAGRAM sockets/RELIABLE_DATAGRAM libfabric-tcp;ofi_rxm/RELIABLE_DATAGRAM",
- "CURRENT, libfabric-tcp/CONNECTED libfabric-udp/DATAGRAM",
- "SYSTEM, libfabric-shm/RELIABLE_DATAGRAM"
-})
-void otherProvidersConform(CLibrary library, String runs) throws Exception {
+    @CsvSource({
+        "CURRENT, libfabric-tcp/RELIABLE_DATAGRAM sockets/RELIABLE_DATAGRAM libfabric-tcp;ofi_rxm/RELIABLE_DATAGRAM",
+        "CURRENT, libfabric-tcp/CONNECTED libfabric-udp/DATAGRAM",
+        "SYSTEM, libfabric-shm/RELIABLE_DATAGRAM net/RELIABLE_DATAGRAM"
+    })
+    void otherProvidersConform(CLibrary library, String runs) throws Exception {
         assertConforms(library, runs);
     }
 
@@ -70,26 +73,34 @@ void otherProvidersConform(CLibrary library, String runs) throws Exception {
         assertPasses(library.load(checks(
                 "libraryIsLoadedOnlyForANameThatCouldBeItsOwn",
                 "hooksSeeItsOperations",
-                "javaRxmRunsOverItsConnections", "killedPeerFailsWhatIsOutstanding"))); }
+                "javaRxmRunsOverItsConnections",
+                "killedPeerFailsWhatIsOutstanding")));
+    }
 
-@Test
-void longUseLeavesNothingBehind() throws Exception {
- List<String> optimising = List.of("-XX:TieredStopAtLevel=4");
- assertPasses(CLibrary.CURRENT.load(Child.java(BridgeChecks.class, optimising, "tenMillionMessagesAllocateNothing", "closeRacesWithSendsAndLeavesNothing")));
-}
+    @Test
+    void longUseLeavesNothingBehind() throws Exception {
+        List<String> optimising = List.of("-XX:TieredStopAtLevel=4");
+        assertPasses(CLibrary.CURRENT.load(Child.java(
+                BridgeChecks.class,
+                optimising,
+                "tenMillionMessagesAllocateNothing",
+                "closeRacesWithSendsAndLeavesNothing")));
+    }
 
-@Test
-void deniedNativeAccessNamesItsFlag() throws Exception {
- ProcessBuilder command = Child.java(BridgeChecks.class, List.of("--illegal-native-access=deny"), "deniedNativeAccessNamesItsFlag");
- command.command().removeIf(word -> word.startsWith("--enable-native-access"));
- assertThat(Command.run(namespace.enter(command)).lines()).contains("passed deniedNativeAccessNamesItsFlag");
-}
+    @Test
+    void deniedNativeAccessNamesItsFlag() throws Exception {
+        ProcessBuilder command = Child.java(
+                BridgeChecks.class, List.of("--illegal-native-access=deny"), "deniedNativeAccessNamesItsFlag");
+        command.command().removeIf(word -> word.startsWith("--enable-native-access"));
+        assertThat(Command.run(namespace.enter(command)).lines()).contains("passed deniedNativeAccessNamesItsFlag");
+    }
 
     @Test
     void demandsOfHardwareAreMet() throws Exception {
-        ProcessBuilder command = checks("narrowTagsAndDataAreRefusedAndNotCut", "regionBelongsToAnEndpointAndHoldsItsArena");
-command.environment().put("STRICT_NARROW", "1");
-assertPasses(withStrict(CLibrary.SYSTEM.load(command)));
+        ProcessBuilder command =
+                checks("narrowTagsAndDataAreRefusedAndNotCut", "regionBelongsToAnEndpointAndHoldsItsArena");
+        command.environment().put("STRICT_NARROW", "1");
+        assertPasses(withStrict(CLibrary.SYSTEM.load(command)));
     }
 
     @Test
@@ -183,7 +194,9 @@ assertPasses(withStrict(CLibrary.SYSTEM.load(command)));
                         .anyMatch(line -> line.contains("libfabric: ")
                                 && line.contains(file.toString())
                                 && line.contains(reason)));
-assertThat(weft("FI_LIBFABRIC_LIBRARY=" + bad.resolve("none") + " info --why")).contains("provider: shm").anyMatch(line -> line.matches(" +libfabric: .*does not exist"));
+        assertThat(weft("FI_LIBFABRIC_LIBRARY=" + bad.resolve("none") + " info --why"))
+                .contains("provider: shm")
+                .anyMatch(line -> line.matches(" +libfabric: .*does not exist"));
     }
 
     private void assertConforms(CLibrary library, String runs) throws Exception {

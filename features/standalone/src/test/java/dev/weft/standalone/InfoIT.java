@@ -105,10 +105,15 @@ class InfoIT {
     @Test
     void versionNamesBothVersions() throws Exception {
         assertThat(String.join("\n", Command.run("info --version").lines()))
-                .matches("weft: \\d+\\.\\d+.*\nlibfabric api: 2.6"); }
+                .matches("weft: \\d+\\.\\d+.*\nlibfabric api: 2.6");
+    }
 
-/** Their reasons depend on what the host has installed. */
-private static Child.Exit withoutBridges(Child.Exit exit) {
- return new Child.Exit(exit.lines().stream().filter(line -> !line.matches(" +(libfabric|ucx): .*")).toList(), exit.status());
-}
+    /** Their reasons depend on what the host has installed. */
+    private static Child.Exit withoutBridges(Child.Exit exit) {
+        return new Child.Exit(
+                exit.lines().stream()
+                        .filter(line -> !line.matches(" +(libfabric|ucx): .*"))
+                        .toList(),
+                exit.status());
+    }
 }

@@ -136,7 +136,8 @@ class ParametersIT {
     @Test
     void manualListsEveryParameter() throws IOException {
         StringBuilder manual = new StringBuilder();
-        for (String page : List.of("parameters", "control", "hooks/perf", "hooks/trace", "hooks/debug", "libfabric", "ucx")) {
+        for (String page :
+                List.of("parameters", "control", "hooks/perf", "hooks/trace", "hooks/debug", "libfabric", "ucx")) {
             manual.append(Files.readString(Platform.ROOT.resolve("docs/" + page + ".md")));
         }
 

@@ -1,11 +1,11 @@
 package dev.weft.rxm;
 
-import dev.weft.api.Guarantee;
 import dev.weft.api.AddressFormat;
 import dev.weft.api.Attributes;
 import dev.weft.api.Capability;
 import dev.weft.api.ContextAttributes;
 import dev.weft.api.EndpointType;
+import dev.weft.api.Guarantee;
 import dev.weft.api.Limit;
 import dev.weft.api.MessageOrder;
 import dev.weft.engine.Engine;
@@ -26,8 +26,10 @@ import org.osgi.service.component.annotations.Component;
 /** The {@code ofi_rxm} layer. Over a core without RMA it has none either, and long messages go in segments. */
 @Component
 public final class RxmLayer implements Layer {
-/** What is lost where a large message can only be sent in segments. */
-private static final Set<Guarantee> OF_RENDEZVOUS = Set.of(Guarantee.WAITING_AT_THE_SENDER, Guarantee.PASSING, Guarantee.FAILING_WITH_THE_BUFFER);
+    /** What is lost where a large message can only be sent in segments. */
+    private static final Set<Guarantee> OF_RENDEZVOUS =
+            Set.of(Guarantee.WAITING_AT_THE_SENDER, Guarantee.PASSING, Guarantee.FAILING_WITH_THE_BUFFER);
+
     static final String NAME = "ofi_rxm";
 
     /** Packets are served in order. They do not keep order with RMA, which the core serves. */
@@ -105,6 +107,13 @@ private static final Set<Guarantee> OF_RENDEZVOUS = Set.of(Guarantee.WAITING_AT_
             carried.add(Capability.RMA);
         }
         return EngineAttributes.of(
-                EndpointType.RELIABLE_DATAGRAM, "RXM", AddressFormat.TEXT, order, carried.toArray(Capability[]::new)).toBuilder().withdrawn(rma ? Set.of() : OF_RENDEZVOUS).build();
+                        EndpointType.RELIABLE_DATAGRAM,
+                        "RXM",
+                        AddressFormat.TEXT,
+                        order,
+                        carried.toArray(Capability[]::new))
+                .toBuilder()
+                .withdrawn(rma ? Set.of() : OF_RENDEZVOUS)
+                .build();
     }
 }

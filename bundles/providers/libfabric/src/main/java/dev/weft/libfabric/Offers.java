@@ -119,7 +119,8 @@ final class Offers {
                 best.merge(
                         List.of(info.type(), info.domain(), Optional.ofNullable(host)),
                         new Entry(info, host, Translation.attributes(info, false), Translation.attributes(info, true)),
-                        BinaryOperator.maxBy(Comparator.comparingInt(entry -> entry.whole().capabilities().size())));
+                        BinaryOperator.maxBy(Comparator.comparingInt(
+                                entry -> entry.whole().capabilities().size())));
             }
         }
         List<Entry> entries = List.copyOf(best.values());

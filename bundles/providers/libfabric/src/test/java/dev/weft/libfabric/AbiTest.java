@@ -38,6 +38,7 @@ class AbiTest {
                 .isEmpty();
     }
 
+    @SuppressWarnings("EnumOrdinal") // the bridge passes them to C
     private static String assertions() throws IllegalAccessException {
         StringBuilder all = new StringBuilder();
         for (Class<?> structure : Abi.class.getDeclaredClasses()) {

@@ -1,6 +1,5 @@
 package dev.weft.conformance;
 
-import dev.weft.api.Guarantee;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +11,7 @@ import dev.weft.api.Endpoint;
 import dev.weft.api.EndpointType;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.UUID;
@@ -59,11 +59,14 @@ final class AddressVectorScenarios extends Scenarios {
         byte[] message = lab.bytes(8 * LARGE);
         sender.sendUntagged(message, receiver, Flags.DELIVERY_COMPLETE, 1);
         long number = sender.peer(receiver);
-sender.peers().remove(number);
-byte[] buffer = receiver.receiveUntagged(message.length, 2);
+        sender.peers().remove(number);
+        byte[] buffer = receiver.receiveUntagged(message.length, 2);
 
         // Where a large message need not wait for its receive, it may have ended before the removal.
-assertThat(lab.next(sender).succeeded().peer()).isIn(AddressVector.UNKNOWN, offer().keeps(Guarantee.WAITING_AT_THE_SENDER) ? AddressVector.UNKNOWN : number);
+        assertThat(lab.next(sender).succeeded().peer())
+                .isIn(
+                        AddressVector.UNKNOWN,
+                        offer().keeps(Guarantee.WAITING_AT_THE_SENDER) ? AddressVector.UNKNOWN : number);
         lab.next(receiver).succeeded();
         assertSame(MemorySegment.ofArray(buffer), message);
     }

@@ -1,6 +1,5 @@
 package dev.weft.conformance;
 
-import dev.weft.api.Guarantee;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +8,7 @@ import dev.weft.api.AtomicType;
 import dev.weft.api.Capability;
 import dev.weft.api.Endpoint;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import dev.weft.api.Limit;
 import dev.weft.api.MemoryRegion;
 import dev.weft.api.RegionOptions;
@@ -26,7 +26,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Atomics that are allowed. */
-@Scenario(needs = {Capability.ATOMIC, Capability.READ, Capability.WRITE, Capability.REMOTE_READ, Capability.REMOTE_WRITE})
+@Scenario(
+        needs = {Capability.ATOMIC, Capability.READ, Capability.WRITE, Capability.REMOTE_READ, Capability.REMOTE_WRITE})
 final class AtomicScenarios extends OneSidedScenarios {
     private static final int ELEMENTS = 61;
 

@@ -9,7 +9,6 @@ import dev.weft.api.Capability;
 import dev.weft.api.CompletionQueue;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
-import dev.weft.api.Guarantee;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.net.URI;
@@ -58,8 +57,7 @@ final class CapabilityScenarios extends Scenarios {
             sender.sendUntagged(message, receiver, Flags.NONE, 2);
             Done cut = lab.next(receiver);
             assertThat(cut.code()).isEqualTo(ErrorCode.TRUNCATED);
-            assertThat(cut.messageLength())
-                    .isEqualTo(size);
+            assertThat(cut.messageLength()).isEqualTo(size);
             assertSame(MemorySegment.ofArray(buffer), Arrays.copyOf(message, size / 3));
             lab.next(sender).succeeded();
             assertDelivers(sender, receiver, 8);

@@ -1,6 +1,5 @@
 package dev.weft.conformance;
 
-import dev.weft.api.Guarantee;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +11,7 @@ import dev.weft.api.Endpoint;
 import dev.weft.api.EndpointOptions;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import dev.weft.api.Hints;
 import dev.weft.api.Limit;
 import dev.weft.api.ScalableEndpoint;
@@ -86,7 +86,7 @@ final class ContextScenarios extends Scenarios {
 
     @Scenario(needs = Capability.NAMED_RECEIVE_CONTEXT)
     void peerLivesOnWhenOneOfItsContextsCloses() {
-relyOn(Guarantee.NOTICE_OF_LOSS);
+        relyOn(Guarantee.NOTICE_OF_LOSS);
         EndpointOptions options = sender.options().build();
         ScalableEndpoint scalable = sender.domain().openScalableEndpoint(List.of(options, options));
         long peer = receiver.peers().insert(scalable.address());

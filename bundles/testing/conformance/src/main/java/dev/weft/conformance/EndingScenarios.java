@@ -1,9 +1,9 @@
 package dev.weft.conformance;
 
-import dev.weft.api.Capability;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weft.api.Capability;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.Guarantee;
 import dev.weft.api.Progress;
@@ -101,10 +101,10 @@ abstract class EndingScenarios extends Scenarios {
             sender.endpoint().inject(new byte[1], 0, 1, gone);
             sender.endpoint().send(new byte[1], 0, 1, gone, 1);
             boolean directed = has(Capability.DIRECTED_RECEIVE);
-if (directed) {
- sender.receive(1, gone, 1, 0, 2);
-}
-assertThat(lab.next(sender, directed ? 3 : 2)).allSatisfy(done -> {
+            if (directed) {
+                sender.receive(1, gone, 1, 0, 2);
+            }
+            assertThat(lab.next(sender, directed ? 3 : 2)).allSatisfy(done -> {
                 assertThat(done.code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
                 assertThat(done.peer()).isEqualTo(gone);
                 assertThat(done.error())

@@ -45,10 +45,10 @@ final class LevelScenarios extends OneSidedScenarios {
         sender.sendUntagged(new byte[] {7}, receiver, Flags.DELIVERY_COMPLETE, 1);
         lab.next(sender).succeeded();
         byte[] buffer = receiver.receiveUntagged(1, 0);
-if (!offer().keeps(Guarantee.BOUNDED_HOLDING)) {
- lab.next(receiver).succeeded(); // a library that holds the message hands it over at a poll
-}
-assertThat(buffer).containsExactly(7);
+        if (!offer().keeps(Guarantee.BOUNDED_HOLDING)) {
+            lab.next(receiver).succeeded(); // a library that holds the message hands it over at a poll
+        }
+        assertThat(buffer).containsExactly(7);
     }
 
     @Scenario(except = EndpointType.DATAGRAM)

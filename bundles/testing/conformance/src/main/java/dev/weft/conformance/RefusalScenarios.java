@@ -93,21 +93,21 @@ final class RefusalScenarios extends Scenarios {
     }
 
     @Scenario(needs = Capability.TAGGED, without = Guarantee.WILDCARDS)
-void wildcards() {
- assertUnsupported(() -> sender.receive(1, ANY, 0, 1, 0));
-}
+    void wildcards() {
+        assertUnsupported(() -> sender.receive(1, ANY, 0, 1, 0));
+    }
 
-@Scenario(needs = Capability.TAGGED, without = Guarantee.WIDE_TAGS)
-void wideTags() {
- assertThatThrownBy(() -> sender.send(BYTE, receiver, -1, 0)).isInstanceOf(IllegalArgumentException.class);
-}
+    @Scenario(needs = Capability.TAGGED, without = Guarantee.WIDE_TAGS)
+    void wideTags() {
+        assertThatThrownBy(() -> sender.send(BYTE, receiver, -1, 0)).isInstanceOf(IllegalArgumentException.class);
+    }
 
-@Scenario(lacks = Capability.DIRECTED_RECEIVE, except = EndpointType.CONNECTED)
-void receivesThatNameTheirSource() {
- assertUnsupported(() -> receiver.endpoint().receive(BYTE, 0, 1, receiver.peer(sender), 0));
-}
+    @Scenario(lacks = Capability.DIRECTED_RECEIVE, except = EndpointType.CONNECTED)
+    void receivesThatNameTheirSource() {
+        assertUnsupported(() -> receiver.endpoint().receive(BYTE, 0, 1, receiver.peer(sender), 0));
+    }
 
-@Scenario(needs = Capability.TAGGED, without = Guarantee.PEEKS)
+    @Scenario(needs = Capability.TAGGED, without = Guarantee.PEEKS)
     void peeks() {
         assertUnsupported(() -> sender.endpoint().receive(BYTE, 0, 0, ANY, 1, 0, Flags.TAGGED | Flags.PEEK, 0));
     }

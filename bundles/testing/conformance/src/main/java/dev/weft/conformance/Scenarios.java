@@ -70,11 +70,11 @@ abstract class Scenarios {
     }
 
     /** The value as a tag, cut to 31 bits where not all travel. */
-long tag(long value) {
- return offer().keeps(Guarantee.WIDE_TAGS) ? value : value & Integer.MAX_VALUE;
-}
+    long tag(long value) {
+        return offer().keeps(Guarantee.WIDE_TAGS) ? value : value & Integer.MAX_VALUE;
+    }
 
-/** As many receives as can be outstanding, up to this. */
+    /** As many receives as can be outstanding, up to this. */
     int receivesUpTo(int count) {
         return Math.min(count, receiver.limits().receives());
     }

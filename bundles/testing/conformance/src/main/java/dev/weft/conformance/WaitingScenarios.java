@@ -1,12 +1,12 @@
 package dev.weft.conformance;
 
-import dev.weft.api.Guarantee;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.api.Endpoint;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
