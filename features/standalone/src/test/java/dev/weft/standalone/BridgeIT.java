@@ -162,7 +162,7 @@ class BridgeIT {
         assertThat(providers("FI_PROVIDER=libfabric-udp info")).containsOnly("libfabric-udp");
         assertThat(providers("FI_PROVIDER=^tcp info -p libfabric-tcp")).containsOnly("libfabric-tcp");
         assertThat(providers("FI_LIBFABRIC_ALWAYS=yes info -t RDM"))
-                .containsSubsequence("shm", "tcp", "sockets")
+                .containsSubsequence("tcp", "shm", "sockets")
                 .doesNotContain("libfabric-shm");
         assertThat(providers("FI_PROVIDER_PATH=" + folder + " info -t RDM")).contains("tcp", "strict");
         // The library's own perf hook would say at this level that it has been installed.
