@@ -2,7 +2,9 @@ package dev.weft.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.api.Capability;
 import dev.weft.api.ErrorCode;
+import dev.weft.api.Guarantee;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,7 +19,8 @@ abstract class MatchingScenarios extends Scenarios {
 
     @Test
     void messageGoesToTheOldestReceiveOfAnyShape() {
-        long from = receiver.peer(sender);
+        relyOn(Guarantee.WILDCARDS);
+        long from = source(receiver, sender);
         receiver.receive(1, ANY, 0x20, 0x0F, 0);
         receiver.receive(1, from, 0x15, 0, 1);
         receiver.receive(1, ANY, 0x10, 0x0F, 2);
@@ -30,19 +33,22 @@ abstract class MatchingScenarios extends Scenarios {
 
     @Test
     void lateReceiveMatchesOldestMessage() {
+        relyOn(Guarantee.WILDCARDS);
+        relyOn(Guarantee.PASSING);
         LongStream.of(0x11, 0x21, 0x12, 0x11).forEach(tag -> sender.send(new byte[] {(byte) tag}, receiver, tag, 0));
         lab.next(sender, 4);
         lab.settle();
         receiver.receive(1, ANY, 0x12, 0, 0);
+        assertThat(lab.next(receiver).tag()).isEqualTo(0x12);
         receiver.receive(1, ANY, 0x01, 0xF0, 0);
         receiver.receive(1, ANY, 0, -1, 0);
         receiver.receive(1, ANY, 0, -1, 0);
-
-        assertThat(lab.next(receiver, 4)).extracting(Done::tag).containsExactly(0x12L, 0x11L, 0x21L, 0x11L);
+        assertThat(lab.next(receiver, 3)).extracting(Done::tag).containsExactly(0x11L, 0x21L, 0x11L);
     }
 
     @Test
     void taggedAndUntaggedNeverMatch() {
+        relyOn(Guarantee.WILDCARDS);
         receiver.receive(1, ANY, 0, -1, 1);
         sender.endpoint().send(new byte[1], 0, 1, sender.peer(receiver), 0);
         lab.settle();
@@ -54,6 +60,7 @@ abstract class MatchingScenarios extends Scenarios {
 
     @Test
     void directedReceiveTakesOnlyItsSourceEvenIfThatWroteAsAStranger() {
+        relyOn(Capability.DIRECTED_RECEIVE);
         Node other = lab.node();
         other.send(new byte[] {1}, receiver, 1, 0);
         lab.settle();
@@ -81,6 +88,7 @@ abstract class MatchingScenarios extends Scenarios {
 
     @Test
     void cancelEndsOnlyTheWaitingReceiveWithThatContext() {
+        relyOn(Guarantee.CANCELLING);
         byte[] cancelled = receiver.receive(1, 1, 10);
         byte[] kept = receiver.receive(1, 1, 11);
 
