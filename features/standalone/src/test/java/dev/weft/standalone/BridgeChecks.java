@@ -13,6 +13,7 @@ import dev.weft.api.CompletionHandler;
 import dev.weft.api.Endpoint;
 import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
+import dev.weft.api.Fabric;
 import dev.weft.api.Flags;
 import dev.weft.api.Guarantee;
 import dev.weft.api.HookTarget;
@@ -117,6 +118,28 @@ final class BridgeChecks {
             Node other = lab.node();
             IntStream.of(0, 8, 20_000, LARGE).forEach(size -> exchange(lab, one, other, size));
             assertThat(one.domain().offer().attributes().withdrawn()).doesNotContain(Guarantee.PEEKS);
+        }
+    }
+
+    /** The library is first loaded under traffic, and its bundle is then updated while it is the only path. */
+    static void linkRunsOverItsEndpoints() throws Exception {
+        try (Instance instance = new Instance().set("provider", "tcp")) {
+            Offer offer = instance.registry
+                    .offers(Platform.fastest("ofi_link").build())
+                    .getFirst();
+            Fabric fabric = instance.registry.openFabric(offer);
+            Trader left = new Trader(fabric.openDomain(offer));
+            Trader right = new Trader(fabric.openDomain(offer));
+            left.meet(right);
+            right.meet(left);
+            instance.set("provider", "tcp,libfabric-tcp");
+            Trader.trade(left, right, 40);
+            instance.weft.uninstall("dev.weft.tcp");
+            Trader.trade(left, right, 40);
+            instance.weft.update(
+                    Jars.release(Files.createTempDirectory(Path.of("target"), "bridge"), "libfabric", "2.0.0"));
+            Trader.trade(left, right, 40);
+            assertThat(left.paths().getLast().provider()).isEqualTo("libfabric-tcp");
         }
     }
 

@@ -78,6 +78,11 @@ class BridgeIT {
     }
 
     @Test
+    void linkTakesItAsAPath() throws Exception {
+        assertPasses(CLibrary.CURRENT.load(checks("linkRunsOverItsEndpoints")));
+    }
+
+    @Test
     void longUseLeavesNothingBehind() throws Exception {
         List<String> optimising = List.of("-XX:TieredStopAtLevel=4");
         assertPasses(CLibrary.CURRENT.load(Child.java(

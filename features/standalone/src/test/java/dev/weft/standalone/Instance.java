@@ -47,7 +47,18 @@ final class Instance implements AutoCloseable {
     /** With no hooks, and no providers but shm and tcp, less these, so that a test need not change when the distribution grows. */
     static Instance basic(String... without) {
         return new Instance(Stream.concat(
-                        Stream.of("udp", "libfabric", "ucx", "rxm", "rxd", "link", "noop", "perf", "profile", "trace", "debug"),
+                        Stream.of(
+                                "udp",
+                                "libfabric",
+                                "ucx",
+                                "rxm",
+                                "rxd",
+                                "link",
+                                "noop",
+                                "perf",
+                                "profile",
+                                "trace",
+                                "debug"),
                         Stream.of(without))
                 .toArray(String[]::new));
     }

@@ -4,16 +4,17 @@ import dev.weft.api.AddressVector;
 import dev.weft.api.CompletionHandler;
 import dev.weft.api.CompletionQueue;
 import dev.weft.api.Domain;
-import java.time.Duration;
 import dev.weft.api.Endpoint;
 import dev.weft.api.Hints;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import dev.weft.api.Offer;
-import java.nio.file.Path;
 import dev.weft.api.Progress;
 import dev.weft.api.Threading;
 import dev.weft.embed.Weft;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
 /**
  * Times the pause that a planned change of path causes: the longest round trip while one side's shm is uninstalled, and
  * while it is installed again. Run it with {@code ./weft java} and this file.
@@ -31,7 +32,14 @@ final class LinkBenchmark {
 
     private record Side(Endpoint endpoint, AddressVector peers, CompletionQueue queue) {
         static Side on(Weft weft) {
-            Offer offer = weft.registry().offers(Hints.builder().provider("ofi_link").localHost("127.0.0.1").threading(Threading.DOMAIN).progress(Progress.MANUAL).build()).getFirst();
+            Offer offer = weft.registry()
+                    .offers(Hints.builder()
+                            .provider("ofi_link")
+                            .localHost("127.0.0.1")
+                            .threading(Threading.DOMAIN)
+                            .progress(Progress.MANUAL)
+                            .build())
+                    .getFirst();
             Domain domain = weft.registry().openFabric(offer).openDomain(offer);
             AddressVector peers = domain.openAddressVector();
             CompletionQueue queue = domain.openCompletionQueue();
@@ -40,8 +48,11 @@ final class LinkBenchmark {
     }
 
     void main() throws InterruptedException {
-        List<Path> shm = Weft.defaultBundles().stream().filter(jar -> jar.getFileName().toString().startsWith("weft-shm-")).toList();
-        try (Weft here = Weft.start(); Weft there = Weft.start()) {
+        List<Path> shm = Weft.defaultBundles().stream()
+                .filter(jar -> jar.getFileName().toString().startsWith("weft-shm-"))
+                .toList();
+        try (Weft here = Weft.start();
+                Weft there = Weft.start()) {
             Side left = Side.on(here);
             Side right = Side.on(there);
             left.peers.insert(right.endpoint.address());

@@ -179,20 +179,11 @@ class LinkChangesIT {
         }
     }
 
-    /** Until so many more of each kind of operation have ended on both sides. It leaves others under way. */
     private void trade(int more) {
-        long leftGoal = left.done() + more;
-        long rightGoal = right.done() + more;
-        until(() -> left.done() >= leftGoal && right.done() >= rightGoal);
+        Trader.trade(left, right, more);
     }
 
     private void until(BooleanSupplier condition) {
-        while (!condition.getAsBoolean()) {
-            left.step(Long.MAX_VALUE);
-            right.step(Long.MAX_VALUE);
-            if (Thread.interrupted()) {
-                throw new AssertionError("still waiting, after " + left.paths() + " and " + right.paths());
-            }
-        }
+        Trader.until(left, right, condition);
     }
 }

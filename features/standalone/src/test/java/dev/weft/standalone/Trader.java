@@ -22,9 +22,11 @@ import dev.weft.conformance.Done;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 
 /** One side of two-way traffic that checks all it gets: messages of mixed sizes, writes that it reads back, and atomics. */
@@ -82,6 +84,24 @@ final class Trader implements CompletionHandler {
                     i % 3 == 0
                             ? MemorySegment.ofArray(new byte[LONGEST])
                             : Arena.ofAuto().allocate(LONGEST));
+        }
+    }
+
+    /** Until so many more of each kind of operation have ended on both sides. It leaves others under way. */
+    static void trade(Trader left, Trader right, int more) {
+        long leftGoal = left.done() + more;
+        long rightGoal = right.done() + more;
+        until(left, right, () -> left.done() >= leftGoal && right.done() >= rightGoal);
+    }
+
+    static void until(Trader left, Trader right, BooleanSupplier condition) {
+        long deadline = System.nanoTime() + Duration.ofSeconds(100).toNanos();
+        while (!condition.getAsBoolean()) {
+            left.step(Long.MAX_VALUE);
+            right.step(Long.MAX_VALUE);
+            if (System.nanoTime() - deadline > 0) {
+                throw new AssertionError("still waiting, after " + left.paths() + " and " + right.paths());
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package dev.weft.registry;
 import dev.weft.api.Installer;
 import dev.weft.api.Monitor;
 import dev.weft.api.Registry;
+import dev.weft.engine.domain.DriverSlot;
 import dev.weft.registry.catalog.Registration;
 import dev.weft.registry.deploy.BundleInstaller;
 import dev.weft.registry.deploy.Deployer;
@@ -82,7 +83,9 @@ public final class RegistryComponent implements PluginTracker.Listener {
     void reconfigure(Map<String, Object> properties) {
         configuration.update(properties);
         folders.follow(configuration.path().folders());
-        fabrics.endpoints().stream().filter(DriverSlot::hasPaths).forEach(each -> inventory.prepareForPaths(each.describe().offer()));
+        fabrics.endpoints().stream()
+                .filter(DriverSlot::hasPaths)
+                .forEach(each -> inventory.prepareForPaths(each.describe().offer()));
         changed();
         synchronized (inventory.configurables()) {
             inventory.configurables().forEach(each -> each.configure(configuration.settings()));

@@ -7,6 +7,7 @@ import dev.weft.api.Address;
 import dev.weft.api.AddressFormat;
 import dev.weft.api.Attributes;
 import dev.weft.api.Capability;
+import dev.weft.api.ContextAttributes;
 import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
@@ -83,7 +84,8 @@ public final class LinkProvider implements Multipath {
             .limit(Limit.PROTOCOL_VERSION, Wire.NEWEST_VERSION)
             .build();
 
-    private static final ContextAttributes IN_ORDER = ContextAttributes.NONE.withMessageOrder(Set.of(MessageOrder.SEND_AFTER_SEND));
+    private static final ContextAttributes IN_ORDER =
+            ContextAttributes.NONE.withMessageOrder(Set.of(MessageOrder.SEND_AFTER_SEND));
 
     private record Board(EndpointDriver driver, LinkTransport transport) implements Switchboard {
         @Override
