@@ -6,7 +6,8 @@ import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * Takes a provider's transport for a sink other than its engine's. An {@link Engine} finds one as the receiving half of
- * its context's {@link EndpointContext.Sharing}, so providers need not know.
+ * its context's {@link EndpointContext.Sharing}, so a provider need not know, unless its engine does only a part
+ * of the work: see {@link EndpointContext#unshared}.
  */
 @ConsumerType
 public interface Diversion {

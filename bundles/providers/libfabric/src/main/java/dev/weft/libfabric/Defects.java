@@ -50,6 +50,11 @@ final class Defects {
         return info.capabilities() & ~accesses & ~Fi.DIRECTED_RECV & ~Fi.NAMED_RX_CTX;
     }
 
+    /** sockets does not say that a message has data if that came before its receive. */
+    static boolean carriesData(Info info) {
+        return info.dataSize() > 0 && !info.provider().equals("sockets");
+    }
+
     static Set<Guarantee> withdrawn(Info info) {
         Set<Guarantee> withdrawn = EnumSet.copyOf(OF_ALL);
         if (info.tagBits() != -1 && info.has(Fi.TAGGED)) {

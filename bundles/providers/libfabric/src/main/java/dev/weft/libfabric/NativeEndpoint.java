@@ -56,7 +56,7 @@ final class NativeEndpoint implements EndpointDriver, Activity {
         directory = new Directory(port, context.addresses(), address);
         receives = new Receives(context, port, directory);
         List<Transmits> made = new ArrayList<>();
-        engine = new Engine(context, sink -> {
+        engine = new Engine(context.unshared(), sink -> {
             made.add(new Transmits(context, port, directory, receives, sink, address));
             return made.getFirst();
         });

@@ -76,7 +76,7 @@ final class Translation {
             }
         }
         // In Weft a write with data uses up no receive.
-        boolean data = info.dataSize() > 0 && ((info.modes() & Fi.RX_CQ_DATA) == 0 || (bits & Fi.RMA) == 0);
+        boolean data = Defects.carriesData(info) && ((info.modes() & Fi.RX_CQ_DATA) == 0 || (bits & Fi.RMA) == 0);
         if (data) {
             capabilities.add(Capability.REMOTE_DATA);
         }

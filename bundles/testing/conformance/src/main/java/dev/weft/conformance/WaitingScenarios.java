@@ -130,6 +130,7 @@ abstract class WaitingScenarios extends Scenarios {
     @Test
     void threadsShareASafeEndpointAndEachKeepsItsOrder() throws InterruptedException {
         relyOn(Guarantee.WILDCARDS);
+        relyOn(Capability.REMOTE_DATA);
         int threads = 4;
         int each = 20_000;
         Node shared = lab.automaticNode();
