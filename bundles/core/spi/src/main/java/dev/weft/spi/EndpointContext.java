@@ -44,7 +44,17 @@ public record EndpointContext(
 
     /** For a provider that implements its endpoints whole, and keeps an engine for a part of the work. */
     public EndpointContext unshared() {
-        return new EndpointContext(offer, settings, addresses, sends, receives, scheduler, sharedBlocks, regions, leastMultiReceiveSpace, Sharing.NONE);
+        return new EndpointContext(
+                offer,
+                settings,
+                addresses,
+                sends,
+                receives,
+                scheduler,
+                sharedBlocks,
+                regions,
+                leastMultiReceiveSpace,
+                Sharing.NONE);
     }
 
     /** For a layer: the context of an endpoint beneath it, which has these peers and reports to these sinks. */

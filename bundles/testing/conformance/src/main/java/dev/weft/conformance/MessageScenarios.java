@@ -33,6 +33,7 @@ abstract class MessageScenarios extends Scenarios {
 
     @Test
     void completionsDescribeATaggedMessageWithData() {
+        relyOn(Capability.REMOTE_DATA);
         long from = receiver.peer(sender);
         byte[] message = lab.bytes(100);
         byte[] buffer = receiver.receive(100, tag(-7), 11);
