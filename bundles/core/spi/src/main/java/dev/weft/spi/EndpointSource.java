@@ -3,6 +3,8 @@ package dev.weft.spi;
 import dev.weft.api.Address;
 import dev.weft.api.Capability;
 import dev.weft.api.Offer;
+import dev.weft.api.RegionOptions;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +25,26 @@ public interface EndpointSource {
         return null;
     }
 
+    /**
+     * For a provider whose library serves peers' accesses: registers a region there. Null leaves it to the engine.
+     *
+     * @param scheduler that of the domain
+     */
+    default @Nullable Enrolment enrol(Offer offer, Scheduler scheduler, MemorySegment memory, RegionOptions options) {
+        return null;
+    }
+
     /** For an offer of datagrams, reliable or not. */
     EndpointDriver openEndpoint(EndpointContext context);
 
     /** For {@link Capability#NAMED_RECEIVE_CONTEXT}: the address of another context of the endpoint at {@code first}. */
     default Address contextAddress(Address first, int index) {
         throw new UnsupportedOperationException("this provider has no scalable endpoints");
+    }
+
+    /** Opens the first context of a scalable endpoint that is to have this many. */
+    default EndpointDriver openScalable(EndpointContext context, int contexts) {
+        return openEndpoint(context);
     }
 
     /** Opens an endpoint at that address, whose peers see {@code first} as its source. */

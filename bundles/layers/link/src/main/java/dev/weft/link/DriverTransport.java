@@ -68,7 +68,11 @@ final class DriverTransport implements Transport, Activity, Postbox.Listener {
 
     @Override
     public Route routeTo(Peer peer) {
-        return routes.computeIfAbsent(peer, _ -> new PacketRoute(this, peer, postbox.insert(peer.address())));
+        return routes.computeIfAbsent(peer, _ -> {
+            long number = postbox.insert(peer.address());
+            driver.meet(number);
+            return new PacketRoute(this, peer, number);
+        });
     }
 
     @Override

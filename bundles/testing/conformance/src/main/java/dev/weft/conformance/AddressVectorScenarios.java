@@ -11,6 +11,7 @@ import dev.weft.api.Endpoint;
 import dev.weft.api.EndpointType;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.UUID;
@@ -57,10 +58,15 @@ final class AddressVectorScenarios extends Scenarios {
     void whatIsOutstandingWithARemovedPeerGoesOn() {
         byte[] message = lab.bytes(8 * LARGE);
         sender.sendUntagged(message, receiver, Flags.DELIVERY_COMPLETE, 1);
-        sender.peers().remove(sender.peer(receiver));
+        long number = sender.peer(receiver);
+        sender.peers().remove(number);
         byte[] buffer = receiver.receiveUntagged(message.length, 2);
 
-        assertThat(lab.next(sender).succeeded().peer()).isEqualTo(AddressVector.UNKNOWN);
+        // Where a large message need not wait for its receive, it may have ended before the removal.
+        assertThat(lab.next(sender).succeeded().peer())
+                .isIn(
+                        AddressVector.UNKNOWN,
+                        offer().keeps(Guarantee.WAITING_AT_THE_SENDER) ? AddressVector.UNKNOWN : number);
         lab.next(receiver).succeeded();
         assertSame(MemorySegment.ofArray(buffer), message);
     }
@@ -71,7 +77,8 @@ final class AddressVectorScenarios extends Scenarios {
         long peer = sender.peer(receiver);
         second.inject(new byte[1], 0, 1, peer);
         receiver.receiveUntagged(1, 0);
-        assertThat(lab.next(receiver).unknownSource()).isEqualTo(second.address());
+        assertThat(lab.next(receiver).succeeded().unknownSource())
+                .isEqualTo(has(Capability.UNKNOWN_SOURCE) ? second.address() : null);
         sender.peers().remove(peer);
         assertThatThrownBy(() -> second.inject(new byte[1], 0, 1, peer)).hasMessageContaining("no peer");
     }

@@ -80,12 +80,12 @@ final class CapabilityScenarios extends Scenarios {
 
     @Scenario(needs = Capability.TAGGED)
     void tagPicksTheReceive() {
-        List<byte[]> buffers = List.of(receiver.receive(1, 1, 1), receiver.receive(1, -1, 2));
-        sender.send(new byte[] {20}, receiver, -1, 0);
+        List<byte[]> buffers = List.of(receiver.receive(1, 1, 1), receiver.receive(1, tag(-1), 2));
+        sender.send(new byte[] {20}, receiver, tag(-1), 0);
         sender.send(new byte[] {10}, receiver, 1, 0);
         assertThat(lab.next(receiver, 2))
                 .extracting(Done::context, Done::tag)
-                .containsExactlyInAnyOrder(tuple(1L, 1L), tuple(2L, -1L));
+                .containsExactlyInAnyOrder(tuple(1L, 1L), tuple(2L, tag(-1)));
         assertThat(buffers).containsExactly(new byte[] {10}, new byte[] {20});
     }
 
@@ -114,6 +114,19 @@ final class CapabilityScenarios extends Scenarios {
         assertThat(lab.next(receiver))
                 .extracting(Done::peer, Done::unknownSource)
                 .containsExactly(number, null);
+    }
+
+    @Scenario(needs = Capability.SOURCE)
+    void completionNamesASenderThatWasInsertedBeforeOrAfterTheEndpointOpened() {
+        long early = receiver.peer(sender);
+        receiver.reopen(UnaryOperator.identity());
+        Node late = lab.node();
+        for (Node from : List.of(sender, late)) {
+            long number = from.equals(late) ? receiver.peer(late) : early;
+            receiver.receiveUntagged(1, 0);
+            from.sendUntagged(new byte[1], receiver, Flags.NONE, 0);
+            assertThat(lab.next(receiver).succeeded().peer()).isEqualTo(number);
+        }
     }
 
     @Scenario(needs = Capability.DIRECTED_RECEIVE)

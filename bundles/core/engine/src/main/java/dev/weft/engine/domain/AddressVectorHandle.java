@@ -7,6 +7,7 @@ import dev.weft.api.AddressVector;
 import dev.weft.api.Limit;
 import dev.weft.engine.files.SharedList;
 import dev.weft.spi.AddressTable;
+import dev.weft.spi.EndpointDriver;
 import dev.weft.spi.Settings;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -53,6 +54,7 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
             if (!canonical.secret().isEmpty()) {
                 addresses.set(number, canonical); // a peer that was restarted has a new one
             }
+            domain.usersOf(this).forEach(endpoint -> endpoint.driver().meet(number));
             return number;
         });
     }
@@ -82,6 +84,11 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
             domain.release(this, "address vector");
             stopSharing();
         });
+    }
+
+    /** Called inside the gate. */
+    void introduceTo(EndpointDriver driver) {
+        numbers.values().forEach(driver::meet);
     }
 
     /** Called inside the gate. */
