@@ -42,6 +42,8 @@
         <include>dev.weft:weft-shm</include>
         <include>dev.weft:weft-tcp</include>
         <include>dev.weft:weft-udp</include>
+        <include>dev.weft:weft-libfabric</include>
+        <include>dev.weft:weft-ucx</include>
         <include>dev.weft:weft-coll</include>
         <include>dev.weft:weft-rxm</include>
         <include>dev.weft:weft-rxd</include>

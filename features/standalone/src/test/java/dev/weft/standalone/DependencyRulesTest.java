@@ -33,6 +33,7 @@ class DependencyRulesTest {
             "dev.weft.engine",
             "dev.weft.engine.files",
             "dev.weft.engine.net",
+            "dev.weft.engine.system",
             "jdk.net",
             "org.osgi.service.component.annotations");
 
@@ -73,6 +74,8 @@ class DependencyRulesTest {
             Map.entry("shm", PROVIDER),
             Map.entry("tcp", PROVIDER),
             Map.entry("udp", PROVIDER),
+            Map.entry("libfabric", PROVIDER),
+            Map.entry("ucx", PROVIDER),
             Map.entry("coll", PROVIDER),
             Map.entry("rxm", PROVIDER),
             Map.entry("rxd", PROVIDER),

@@ -7,6 +7,7 @@ import dev.weft.api.Address;
 import dev.weft.api.AddressFormat;
 import dev.weft.api.Attributes;
 import dev.weft.api.Capability;
+import dev.weft.api.ContextAttributes;
 import dev.weft.api.EndpointType;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
@@ -83,6 +84,9 @@ public final class LinkProvider implements Multipath {
             .limit(Limit.PROTOCOL_VERSION, Wire.NEWEST_VERSION)
             .build();
 
+    private static final ContextAttributes IN_ORDER =
+            ContextAttributes.NONE.withMessageOrder(Set.of(MessageOrder.SEND_AFTER_SEND));
+
     private record Board(EndpointDriver driver, LinkTransport transport) implements Switchboard {
         @Override
         public void use(List<Multipath.Path> paths) {
@@ -110,6 +114,7 @@ public final class LinkProvider implements Multipath {
         try {
             Hints paths = Hints.builder()
                     .capabilities(Capability.MESSAGE, Capability.TAGGED, Capability.REMOTE_DATA)
+                    .attributes(each -> each.transmit(IN_ORDER).receive(IN_ORDER))
                     .threading(Threading.DOMAIN)
                     .progress(Progress.MANUAL)
                     .source(sourceOf(hints.source(), settings))

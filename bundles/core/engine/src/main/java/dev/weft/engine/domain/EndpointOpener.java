@@ -62,7 +62,11 @@ final class EndpointOpener {
             throw new IllegalArgumentException(
                     "a scalable endpoint has 1 to " + most + " contexts, not " + options.size());
         }
-        List<Endpoint> contexts = new ArrayList<>(List.of(open(options.getFirst())));
+        List<Endpoint> contexts = new ArrayList<>();
+        contexts.add(inGate(() -> open(
+                options.getFirst(),
+                domain.supply().bind(offer),
+                (source, context) -> source.openScalable(context, options.size()))));
         Scalable endpoint = new Scalable(contexts);
         try {
             for (EndpointOptions each : options.subList(1, options.size())) {
@@ -139,6 +143,7 @@ final class EndpointOpener {
             BiFunction<EndpointSource, EndpointContext, EndpointDriver> opener) {
         Attachments attachments = new Attachments(domain, options);
         EndpointDriver driver = opener.apply(binding.source(), attachments.context(attachments.addressVector()));
+        attachments.addressVector().introduceTo(driver);
         return enlist(
                 new EndpointHandle(domain, binding, driver, attachments, null),
                 attachments.addressVector(),

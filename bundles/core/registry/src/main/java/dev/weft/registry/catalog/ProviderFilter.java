@@ -29,11 +29,6 @@ public record ProviderFilter(NameFilter list, String cited) {
         return list.passesIf(listed -> startsWith(stack, listed));
     }
 
-    /** Whether the list asks for this provider. */
-    public boolean asksFor(String name) {
-        return !list.negated() && mentioned().contains(name);
-    }
-
     /** What limits the paths of the provider with this name. A list of that name alone allows all. */
     public ProviderFilter beneath(String name) {
         List<String> rest = list.names().stream()
@@ -41,6 +36,15 @@ public record ProviderFilter(NameFilter list, String cited) {
                 .map(listed -> list.negated() ? listed : listed.replace(";" + name, ""))
                 .toList();
         return new ProviderFilter(new NameFilter(rest, list.negated()), cited);
+    }
+
+    public boolean excludes(String name) {
+        return list.negated() && !list.passes(name);
+    }
+
+    /** The providers that the list asks for. */
+    public List<String> wanted() {
+        return list.negated() ? List.of() : mentioned();
     }
 
     /** Every provider that the list mentions. */
