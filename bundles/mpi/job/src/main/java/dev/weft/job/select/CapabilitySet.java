@@ -1,5 +1,6 @@
 package dev.weft.job.select;
 
+import java.util.function.Predicate;
 import static dev.weft.job.select.Feature.AM;
 import static dev.weft.job.select.Feature.ATOMICS;
 import static dev.weft.job.select.Feature.AV_TABLE;
@@ -123,8 +124,12 @@ public record CapabilitySet(
     }
 
     CapabilitySet narrowedTo(Offer offer) {
+        return without(feature -> !feature.isIn(offer));
+    }
+
+    CapabilitySet without(Predicate<Feature> dropped) {
         Set<Feature> granted = EnumSet.copyOf(features);
-        granted.removeIf(feature -> !feature.isIn(offer));
+        granted.removeIf(dropped);
         return new CapabilitySet(name, granted, bits, fetchAtomicVectors, messageBuffers);
     }
 

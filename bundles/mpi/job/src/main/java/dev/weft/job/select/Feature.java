@@ -1,5 +1,7 @@
 package dev.weft.job.select;
 
+import java.util.Collections;
+import dev.weft.api.Guarantee;
 import dev.weft.api.AddressVectorType;
 import dev.weft.api.Attributes;
 import dev.weft.api.Capability;
@@ -47,9 +49,19 @@ public enum Feature {
         };
     }
 
+    /** What the job relies on when it uses the feature, and a provider on a C library may lack. */
+    private Set<Guarantee> guarantees() {
+        return switch (this) {
+            case TAGGED -> Set.of(Guarantee.PEEKS, Guarantee.WILDCARDS, Guarantee.WIDE_TAGS, Guarantee.CANCELLING, Guarantee.PASSING);
+            case RMA -> Set.of(Guarantee.ANY_MEMORY_AS_REGION);
+            case ATOMICS -> Set.of(Guarantee.ALL_ATOMICS);
+            default -> Set.of();
+        };
+    }
+
     boolean isIn(Offer offer) {
         Attributes attributes = offer.attributes();
-        return offer.capabilities().containsAll(capabilities())
+        return offer.capabilities().containsAll(capabilities()) && Collections.disjoint(attributes.withdrawn(), guarantees())
                 && switch (this) {
                     case AV_TABLE -> attributes.addressVectorType() != AddressVectorType.MAP;
                     case SCALABLE_ENDPOINTS -> offer.limits().get(Limit.MOST_TRANSMIT_CONTEXTS) > 1;

@@ -1,5 +1,6 @@
 package dev.weft.job.select;
 
+import dev.weft.api.Hints;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weft.api.AddressFormat;
@@ -115,7 +116,11 @@ public final class Selection<T> {
             provider = (plan.provider().contains(LINK) ? plan.provider() : LINK)
                     + (reach == Reach.OTHER_HOSTS ? ";^shm" : "");
         }
-        Offer granted = situation.registry().offers(Wishes.of(set, surveyed, provider, source, tuning.api())).stream()
+        Hints hints = Wishes.of(set, surveyed, provider, source, tuning.api());
+        if (set.has(Feature.SHARED_CONTEXTS) && situation.registry().explain(hints).offers().isEmpty()) {
+            return negotiate(surveyed, set.without(Feature.SHARED_CONTEXTS::equals));
+        }
+        Offer granted = situation.registry().offers(hints).stream()
                 .filter(offer -> offer.provider().equals(surveyed.provider()))
                 .findFirst()
                 .orElseThrow(() -> new FabricException(ErrorCode.NO_MATCH, "makes no offer for the set " + set.name()));

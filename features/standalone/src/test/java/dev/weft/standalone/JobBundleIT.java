@@ -1,0 +1,36 @@
+package dev.weft.standalone;
+
+import org.osgi.framework.Bundle;
+import org.osgi.framework.wiring.FrameworkWiring;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.weft.job.Job;
+import java.lang.ref.WeakReference;
+import org.osgi.framework.ServiceReference;
+/** The job's jar as a bundle. */
+@Timeout(60)
+class JobBundleIT {
+    @Test
+    void bundleStartsAJobOnItsPublishedComponentsAndLeavesNothingBehind() throws Exception {
+        try (Instance instance = new Instance()) {
+            Instance.awaitCollected(List.of(runAndUninstall(instance)));
+        }
+    }
+
+    private static WeakReference<ClassLoader> runAndUninstall(Instance instance) throws Exception {
+        Bundle bundle = instance.context.installBundle(Job.class.getProtectionDomain().getCodeSource().getLocation().toString());
+        bundle.start();
+        assertThat(bundle.getBundleContext().getServiceReferences("dev.weft.job.TransportComponent", null)).hasSize(2);
+        ServiceReference<?> reference = bundle.getBundleContext().getServiceReference("dev.weft.job.Jobs");
+        try (AutoCloseable job = (AutoCloseable) bundle.loadClass("dev.weft.job.Jobs").getMethod("start", boolean.class)
+                .invoke(bundle.getBundleContext().getService(reference), false)) {
+            assertThat(bundle.loadClass("dev.weft.job.Job").getMethod("size").invoke(job)).isEqualTo(1);
+        }
+        WeakReference<ClassLoader> loader = instance.loader("dev.weft.job");
+        bundle.uninstall();
+        instance.context.getBundle(0).adapt(FrameworkWiring.class).refreshBundles(List.of(bundle));
+        return loader;
+    }
+}
