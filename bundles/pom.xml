@@ -33,11 +33,13 @@
     <module>hooks/trace</module>
     <module>hooks/debug</module>
     <module>mpi/job</module>
+    <module>mpi/mpi</module>
     <module>tools/control</module>
     <module>tools/shell</module>
     <module>tools/console</module>
     <module>tools/cli</module>
     <module>testing/conformance</module>
+    <module>testing/examples</module>
   </modules>
 
   <build>

@@ -15,6 +15,7 @@
         <include>dev.weft:weft-api</include>
         <include>dev.weft:weft-embed</include>
         <include>dev.weft:weft-job</include>
+        <include>dev.weft:weft-mpi</include>
         <include>org.apache.felix:org.apache.felix.framework</include>
       </includes>
     </dependencySet>

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DependencyRulesTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .importPackages("dev.weft");
+            .importPackages("dev.weft", "mpi");
 
     /** Annotations that only tools read. */
     private static final List<String> EVERYWHERE = List.of("java..", "org.jspecify..", "org.osgi.annotation..");
@@ -106,6 +106,7 @@ class DependencyRulesTest {
     static Set<String> bundles() {
         return PRODUCT.stream()
                 .map(JavaClass::getPackageName)
+.filter(name -> name.startsWith("dev.weft."))
                 .map(name -> name.split("\\.", -1)[2])
                 .collect(Collectors.toCollection(TreeSet::new));
     }
@@ -125,6 +126,13 @@ class DependencyRulesTest {
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(allowed)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void mpiUsesOnlyTheApiAndJobs() {
+        classes().that().resideInAPackage("mpi").should().onlyDependOnClassesThat()
+                .resideInAnyPackage(Stream.concat(EVERYWHERE.stream(), Stream.of("mpi", "dev.weft.api", "dev.weft.embed", "dev.weft.job")).toArray(String[]::new))
                 .check(PRODUCT);
     }
 
