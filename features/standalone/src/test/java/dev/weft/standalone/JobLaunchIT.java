@@ -121,12 +121,12 @@ class JobLaunchIT {
 
     @Test
     void ranksInSeparateNetworkNamespacesFindEachOther(@TempDir Path folder) throws Exception {
-        Platform.require(Command.run(new ProcessBuilder("sh", "-c", "unshare -rn ip link add a type veth peer name b")).status() == 0, "network namespaces");
+        Platform.require(Command.run(new ProcessBuilder("sh", "-c", "unshare -rn ip link add name left type veth peer name right")).status() == 0, "network namespaces");
         Path rank = Files.writeString(folder.resolve("rank"), """
                 # Moves into a new namespace, with a cable to the launcher's bridge.
                 exec unshare -n sh -ec '
                   ip link add eth0 type veth peer name port$PMI_RANK netns $LAUNCHER
-                  nsenter -t $LAUNCHER -n ip link set port$PMI_RANK master bridge0 up
+                  nsenter -t $LAUNCHER -n ip link set dev port$PMI_RANK master bridge0 up
                   ip address add 10.77.0.1$PMI_RANK/24 dev eth0
                   ip link set eth0 up
                   ip link set lo up
@@ -135,7 +135,7 @@ class JobLaunchIT {
                 """);
         ProcessBuilder command = hydra("-hosts 127.0.0.1,127.0.0.2 -n 2 sh " + rank + " WEFT");
         command.command().addAll(0, List.of("unshare", "-rn", "sh", "-ec",
-                "ip link set lo up; ip link add bridge0 up type bridge; export LAUNCHER=$$; exec \"$@\"", "-"));
+                "ip link set lo up; ip link add name bridge0 up type bridge; export LAUNCHER=$$; exec \"$@\"", "-"));
         assertThat(Command.run(command).lines()).containsExactlyInAnyOrder("rank 0 of 2 on node 0 got 1", "rank 1 of 2 on node 1 got 0");
     }
 }
