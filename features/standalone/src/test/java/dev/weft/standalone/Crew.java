@@ -1,19 +1,7 @@
 package dev.weft.standalone;
 
-import java.io.ByteArrayOutputStream;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
 import static java.util.Objects.requireNonNull;
+
 import dev.weft.job.Job;
 import dev.weft.job.TransportComponent;
 import dev.weft.job.Variables;
@@ -21,8 +9,22 @@ import dev.weft.job.core.Startup;
 import dev.weft.job.launch.Launch;
 import dev.weft.job.select.MxmComponent;
 import dev.weft.job.select.OfiComponent;
-import java.util.concurrent.Phaser;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.TimeUnit;
+
 /** A job whose ranks are threads of this JVM, on loopback. */
 final class Crew {
     final Map<String, String> store = new ConcurrentHashMap<>();
@@ -61,7 +63,8 @@ final class Crew {
 
     /** Runs the work on each rank, and throws what the first to fail has thrown. */
     Crew run(Work work) throws Exception {
-        ExecutorService threads = Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
+        ExecutorService threads =
+                Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
         ExecutorCompletionService<Object> ranks = new ExecutorCompletionService<>(threads);
         for (int rank = 0; rank < nodes.length; rank++) {
             Startup startup = new Startup(new Seat(rank), variables(rank), spy.registry, threadSafe)
@@ -76,7 +79,10 @@ final class Crew {
         threads.shutdown();
         try {
             for (int left = nodes.length; left > 0; left--) {
-                requireNonNull(ranks.poll(Integer.getInteger("weft.conformance.patience", 60), TimeUnit.SECONDS), "a rank is stuck").get();
+                requireNonNull(
+                                ranks.poll(Integer.getInteger("weft.conformance.patience", 60), TimeUnit.SECONDS),
+                                "a rank is stuck")
+                        .get();
             }
             return this;
         } catch (ExecutionException e) {
@@ -95,7 +101,10 @@ final class Crew {
         for (String word : settings.split(" +", -1)) {
             String[] parts = word.replaceFirst("^" + rank + ":", "").split("=", 2);
             if (parts.length == 2) {
-                values.put(parts[0].replaceFirst("^_", "MPIR_CVAR_CH4_OFI_").replaceFirst("^PROVIDER", "MPIR_CVAR_OFI_USE_PROVIDER"), parts[1]);
+                values.put(
+                        parts[0].replaceFirst("^_", "MPIR_CVAR_CH4_OFI_")
+                                .replaceFirst("^PROVIDER", "MPIR_CVAR_OFI_USE_PROVIDER"),
+                        parts[1]);
             }
         }
         return new Variables(values);
@@ -104,21 +113,44 @@ final class Crew {
     private final class Seat implements Launch {
         private final int rank;
 
-        Seat(int rank) { this.rank = rank; }
+        Seat(int rank) {
+            this.rank = rank;
+        }
 
-        @Override public int rank() { return rank; }
+        @Override
+        public int rank() {
+            return rank;
+        }
 
-        @Override public int size() { return nodes.length; }
+        @Override
+        public int size() {
+            return nodes.length;
+        }
 
-        @Override public int application() { return 0; }
+        @Override
+        public int application() {
+            return 0;
+        }
 
-        @Override public String name() { return name; }
+        @Override
+        public String name() {
+            return name;
+        }
 
-        @Override public boolean isLocal() { return true; }
+        @Override
+        public boolean isLocal() {
+            return true;
+        }
 
-        @Override public int[] nodes() { return nodes; }
+        @Override
+        public int[] nodes() {
+            return nodes;
+        }
 
-        @Override public void put(String key, String value) { store.put(key, value); }
+        @Override
+        public void put(String key, String value) {
+            store.put(key, value);
+        }
 
         @Override
         public String get(String key) {
@@ -133,8 +165,12 @@ final class Crew {
             }
         }
 
-        @Override public void abort(int status) { throw new AssertionError("abort " + status); }
+        @Override
+        public void abort(int status) {
+            throw new AssertionError("abort " + status);
+        }
 
-        @Override public void finish() {}
+        @Override
+        public void finish() {}
     }
 }

@@ -1,14 +1,16 @@
 package dev.weft.standalone;
 
-import org.osgi.framework.Bundle;
-import org.osgi.framework.wiring.FrameworkWiring;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.job.Job;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.weft.job.Job;
-import java.lang.ref.WeakReference;
+import org.osgi.framework.Bundle;
 import org.osgi.framework.ServiceReference;
+import org.osgi.framework.wiring.FrameworkWiring;
+
 /** The job's jar as a bundle. */
 @Timeout(60)
 class JobBundleIT {
@@ -20,13 +22,17 @@ class JobBundleIT {
     }
 
     private static WeakReference<ClassLoader> runAndUninstall(Instance instance) throws Exception {
-        Bundle bundle = instance.context.installBundle(Job.class.getProtectionDomain().getCodeSource().getLocation().toString());
+        Bundle bundle = instance.context.installBundle(
+                Job.class.getProtectionDomain().getCodeSource().getLocation().toString());
         bundle.start();
-        assertThat(bundle.getBundleContext().getServiceReferences("dev.weft.job.TransportComponent", null)).hasSize(2);
+        assertThat(bundle.getBundleContext().getServiceReferences("dev.weft.job.TransportComponent", null))
+                .hasSize(2);
         ServiceReference<?> reference = bundle.getBundleContext().getServiceReference("dev.weft.job.Jobs");
-        try (AutoCloseable job = (AutoCloseable) bundle.loadClass("dev.weft.job.Jobs").getMethod("start", boolean.class)
+        try (AutoCloseable job = (AutoCloseable) bundle.loadClass("dev.weft.job.Jobs")
+                .getMethod("start", boolean.class)
                 .invoke(bundle.getBundleContext().getService(reference), false)) {
-            assertThat(bundle.loadClass("dev.weft.job.Job").getMethod("size").invoke(job)).isEqualTo(1);
+            assertThat(bundle.loadClass("dev.weft.job.Job").getMethod("size").invoke(job))
+                    .isEqualTo(1);
         }
         WeakReference<ClassLoader> loader = instance.loader("dev.weft.job");
         bundle.uninstall();

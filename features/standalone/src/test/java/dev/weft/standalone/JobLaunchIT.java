@@ -1,15 +1,17 @@
 package dev.weft.standalone;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Jobs of real processes, under {@code weft run} and under Hydra. */
 @Timeout(180)
 class JobLaunchIT {
@@ -18,7 +20,10 @@ class JobLaunchIT {
     private static ProcessBuilder hydra(String line) {
         String hydra = System.getenv("WEFT_HYDRA");
         Platform.require(hydra != null, "MPICH's mpiexec.hydra in WEFT_HYDRA");
-        return Command.of(hydra, "WEFT_JOB_HOST=127.0.0.1 -launcher fork -localhost 127.0.0.1 " + line.replace("WEFT", Platform.ROOT.resolve("weft") + " java " + RANK));
+        return Command.of(
+                hydra,
+                "WEFT_JOB_HOST=127.0.0.1 -launcher fork -localhost 127.0.0.1 "
+                        + line.replace("WEFT", Platform.ROOT.resolve("weft") + " java " + RANK));
     }
 
     /** Hydra listens on every address. */
@@ -32,7 +37,8 @@ class JobLaunchIT {
         ProcessHandle[] ranks = new ProcessHandle[count];
         for (int i = 0; i < count; i++) {
             String[] words = job.readLine().split(" is ", -1);
-            ranks[Integer.parseInt(words[0])] = ProcessHandle.of(Long.parseLong(words[1])).orElseThrow();
+            ranks[Integer.parseInt(words[0])] =
+                    ProcessHandle.of(Long.parseLong(words[1])).orElseThrow();
         }
         return List.of(ranks);
     }
@@ -51,28 +57,40 @@ class JobLaunchIT {
         try (Child job = new Child(Command.of("run -Dp=property -n 2 --mca m mca -x X=x " + source + " -n"))) {
             job.writeLine("input");
             Child.Exit exit = job.finish();
-            assertThat(exit.lines()).containsExactlyInAnyOrder("hello 0/2 -n property mca x input", "hello 1/2 -n property mca x null");
+            assertThat(exit.lines())
+                    .containsExactlyInAnyOrder("hello 0/2 -n property mca x input", "hello 1/2 -n property mca x null");
             assertThat(exit.status()).isZero();
         }
     }
 
     @Test
     void javacJavaAndClasspathHaveWeft(@TempDir Path folder) throws Exception {
-        Path source = Files.writeString(folder.resolve("Own.java"),
+        Path source = Files.writeString(
+                folder.resolve("Own.java"),
                 "void main(String[] words) { IO.println(dev.weft.job.Job.class.getSimpleName() + List.of(words)); }");
-        assertThat(Command.run("javac -d " + folder + " " + source + " -cp nowhere").status()).isZero();
+        assertThat(Command.run("javac -d " + folder + " " + source + " -cp nowhere")
+                        .status())
+                .isZero();
         assertThat(Command.run("java -cp " + folder + " Own -cp x").lines()).containsExactly("Job[-cp, x]");
-        assertThat(Command.run("classpath").lines().getFirst().split(":", -1)).allMatch(jar -> Files.exists(Path.of(jar))).anyMatch(jar -> jar.contains("weft-job"));
+        assertThat(Command.run("classpath").lines().getFirst().split(":", -1))
+                .allMatch(jar -> Files.exists(Path.of(jar)))
+                .anyMatch(jar -> jar.contains("weft-job"));
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"run -n 0 Main | 2 | the number of ranks is '0'", "run -n 2 | 2 | name a source file",
-        "run --mca mtl | 2 | --mca lacks a value", "run Missing.java | 1 | there is no file Missing.java",
-        "SLURM_NTASKS=4 SLURM_PROCID=2 java RANK | 1 | Slurm has 4 tasks, but has set no PMI_FD",
-        "PMIX_RANK=1 java RANK | 1 | only PMIx, and Weft needs PMI-1: use srun --mpi=pmi2",
-        "run -n 2 RANK abort | 7 | rank 1 aborts the job: out of  luck",
-        "run -n 2 RANK throw | 1 | rank 1 ended with status 1",
-        "run -n 2 RANK leave | 1 | rank 1 exited without finalizing"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "run -n 0 Main | 2 | the number of ranks is '0'",
+                "run -n 2 | 2 | name a source file",
+                "run --mca mtl | 2 | --mca lacks a value",
+                "run Missing.java | 1 | there is no file Missing.java",
+                "SLURM_NTASKS=4 SLURM_PROCID=2 java RANK | 1 | Slurm has 4 tasks, but has set no PMI_FD",
+                "PMIX_RANK=1 java RANK | 1 | only PMIx, and Weft needs PMI-1: use srun --mpi=pmi2",
+                "run -n 2 RANK abort | 7 | rank 1 aborts the job: out of  luck",
+                "run -n 2 RANK throw | 1 | rank 1 ended with status 1",
+                "run -n 2 RANK leave | 1 | rank 1 exited without finalizing"
+            })
     void failureHasAStatusAndACause(String line, int status, String cause) throws Exception {
         Child.Exit exit = Command.run(line.replace(" RANK", " " + RANK));
         assertThat(String.join("\n", exit.lines())).contains(cause);
@@ -84,7 +102,9 @@ class JobLaunchIT {
         try (Child job = new Child(Command.of("run -n 2 " + RANK + " wait"))) {
             List<ProcessHandle> ranks = ranksOf(job, 2);
             ranks.getLast().destroyForcibly();
-            assertThat(job.finish()).isEqualTo(new Child.Exit(List.of("weft: the job has failed: rank 1 ended with status 137 (signal 9)"), 137));
+            assertThat(job.finish())
+                    .isEqualTo(new Child.Exit(
+                            List.of("weft: the job has failed: rank 1 ended with status 137 (signal 9)"), 137));
             assertThat(ranks).noneMatch(ProcessHandle::isAlive);
         }
     }
@@ -104,10 +124,15 @@ class JobLaunchIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"-hosts 127.0.0.1 -n 2 WEFT, 0", "'-pmi-port -hosts 127.0.0.1,127.0.0.2 -genv MPIR_CVAR_CH4_NUM_VCIS 8 -n 2 WEFT', 1"})
+    @CsvSource({
+        "-hosts 127.0.0.1 -n 2 WEFT, 0",
+        "'-pmi-port -hosts 127.0.0.1,127.0.0.2 -genv MPIR_CVAR_CH4_NUM_VCIS 8 -n 2 WEFT', 1"
+    })
     void hydraStartsAJobAlsoWithAddressesLongerThanAValue(String line, int secondNode) throws Exception {
         Child.Exit exit = isolated(hydra(line));
-        assertThat(exit.lines()).containsExactlyInAnyOrder("rank 0 of 2 on node 0 got 1", "rank 1 of 2 on node " + secondNode + " got 0");
+        assertThat(exit.lines())
+                .containsExactlyInAnyOrder(
+                        "rank 0 of 2 on node 0 got 1", "rank 1 of 2 on node " + secondNode + " got 0");
         assertThat(exit.status()).isZero();
     }
 
@@ -121,7 +146,12 @@ class JobLaunchIT {
 
     @Test
     void ranksInSeparateNetworkNamespacesFindEachOther(@TempDir Path folder) throws Exception {
-        Platform.require(Command.run(new ProcessBuilder("sh", "-c", "unshare -rn ip link add name left type veth peer name right")).status() == 0, "network namespaces");
+        Platform.require(
+                Command.run(new ProcessBuilder(
+                                        "sh", "-c", "unshare -rn ip link add name left type veth peer name right"))
+                                .status()
+                        == 0,
+                "network namespaces");
         Path rank = Files.writeString(folder.resolve("rank"), """
                 # Moves into a new namespace, with a cable to the launcher's bridge.
                 exec unshare -n sh -ec '
@@ -134,8 +164,17 @@ class JobLaunchIT {
                   exec "$@"' - "$@"
                 """);
         ProcessBuilder command = hydra("-hosts 127.0.0.1,127.0.0.2 -n 2 sh " + rank + " WEFT");
-        command.command().addAll(0, List.of("unshare", "-rn", "sh", "-ec",
-                "ip link set lo up; ip link add name bridge0 up type bridge; export LAUNCHER=$$; exec \"$@\"", "-"));
-        assertThat(Command.run(command).lines()).containsExactlyInAnyOrder("rank 0 of 2 on node 0 got 1", "rank 1 of 2 on node 1 got 0");
+        command.command()
+                .addAll(
+                        0,
+                        List.of(
+                                "unshare",
+                                "-rn",
+                                "sh",
+                                "-ec",
+                                "ip link set lo up; ip link add name bridge0 up type bridge; export LAUNCHER=$$; exec \"$@\"",
+                                "-"));
+        assertThat(Command.run(command).lines())
+                .containsExactlyInAnyOrder("rank 0 of 2 on node 0 got 1", "rank 1 of 2 on node 1 got 0");
     }
 }

@@ -1,26 +1,28 @@
 package dev.weft.standalone;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import dev.weft.api.ErrorCode;
-import dev.weft.api.FabricException;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.weft.standalone.Talk.random;
 import static dev.weft.standalone.Talk.succeed;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weft.api.ErrorCode;
+import dev.weft.api.FabricException;
 import dev.weft.job.Job;
 import dev.weft.job.Messages;
 import dev.weft.job.Ports;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Jobs that meet at a port. */
 class JobPortsIT {
     private final CompletableFuture<String> port = new CompletableFuture<>();
@@ -41,7 +43,9 @@ class JobPortsIT {
         CountDownLatch parentCloses = new CountDownLatch(1);
         Future<Crew> parent = inBackground(new Crew(settings, 0), job -> {
             port.complete(job.ports().open());
-            int child = job.ports().join(job.ports().accept(port.get(), self(job)), true).processes()[0];
+            int child = job.ports()
+                    .join(job.ports().accept(port.get(), self(job)), true)
+                    .processes()[0];
             assertThat(List.of(child, job.node(child))).containsExactly(1, -1);
             job.ports().accept(port.get(), new byte[40_000]);
             succeed(job, job.messages().send(random(70_000, 1), 0, 70_000, child, 1, 0, 0, Messages.SYNCHRONOUS));
@@ -69,7 +73,10 @@ class JobPortsIT {
         Future<Crew> parent = inBackground(new Crew("PROVIDER=shm", 0), job -> {
             port.complete(job.ports().open());
             for (int child = 1; child <= 12; child++) {
-                assertThat(job.ports().join(job.ports().accept(port.get(), self(job)), true).processes()).containsExactly(child);
+                assertThat(job.ports()
+                                .join(job.ports().accept(port.get(), self(job)), true)
+                                .processes())
+                        .containsExactly(child);
                 succeed(job, job.messages().send(random(0, 0), 0, 0, child, 0, 0, 0, Messages.SYNCHRONOUS));
             }
         });
@@ -95,15 +102,21 @@ class JobPortsIT {
         });
         try {
             new Crew("", 0).run(job -> {
-                assertThatThrownBy(() -> job.ports().connect(port.get(), new byte[0])).hasMessage("the port is closed");
-                assertThatThrownBy(() -> job.ports().connect("nonsense#secret", new byte[0])).hasMessage("'nonsense' is no port's name");
+                assertThatThrownBy(() -> job.ports().connect(port.get(), new byte[0]))
+                        .hasMessage("the port is closed");
+                assertThatThrownBy(() -> job.ports().connect("nonsense#secret", new byte[0]))
+                        .hasMessage("'nonsense' is no port's name");
             });
             new Crew("", 0).run(job -> {
-                String withOwnSecret = port.get().replaceFirst("#.*", job.ports().open().replaceFirst(".*#", "#"));
+                String withOwnSecret =
+                        port.get().replaceFirst("#.*", job.ports().open().replaceFirst(".*#", "#"));
                 assertThatThrownBy(() -> job.ports().connect(withOwnSecret, new byte[0]))
-                        .isInstanceOfSatisfying(FabricException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.ACCESS));
+                        .isInstanceOfSatisfying(
+                                FabricException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.ACCESS));
             });
-            new Crew("PROVIDER=minimal", 0).run(job -> assertThatThrownBy(() -> job.ports().connect(port.get(), new byte[0])).hasMessageContaining("does not run on"));
+            new Crew("PROVIDER=minimal", 0)
+                    .run(job -> assertThatThrownBy(() -> job.ports().connect(port.get(), new byte[0]))
+                            .hasMessageContaining("does not run on"));
         } finally {
             over.set(true);
         }

@@ -1,9 +1,10 @@
 package dev.weft.standalone;
 
-import java.lang.foreign.MemorySegment;
 import dev.weft.job.Job;
 import dev.weft.job.Messages;
 import dev.weft.job.Operation;
+import java.lang.foreign.MemorySegment;
+
 /** A rank that passes its number round a ring. The last rank may then misbehave, while the others wait for it. */
 final class RankMain {
     private RankMain() {}
@@ -12,11 +13,21 @@ final class RankMain {
         Job job = Job.start(false);
         int[] in = new int[1];
         Operation receive = job.messages().receive(MemorySegment.ofArray(in), 0, 4, Messages.ANY, 0, Messages.ANY, 0);
-        job.await(job.messages().send(MemorySegment.ofArray(new int[] {job.rank()}), 0, 4, (job.rank() + 1) % job.size(), 0, job.rank(), 0, Messages.SYNCHRONOUS));
+        job.await(job.messages()
+                .send(
+                        MemorySegment.ofArray(new int[] {job.rank()}),
+                        0,
+                        4,
+                        (job.rank() + 1) % job.size(),
+                        0,
+                        job.rank(),
+                        0,
+                        Messages.SYNCHRONOUS));
         job.await(receive);
         String deed = arguments.length == 0 ? "" : arguments[0];
         if (deed.isEmpty()) {
-            System.out.printf("rank %d of %d on node %d got %d%n", job.rank(), job.size(), job.node(job.rank()), in[0]);
+            System.out.println(
+                    "rank %d of %d on node %d got %d".formatted(job.rank(), job.size(), job.node(job.rank()), in[0]));
             job.close();
             return;
         }

@@ -1,24 +1,25 @@
 package dev.weft.standalone;
 
-import java.util.Arrays;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.weft.api.Domain;
 import dev.weft.api.Endpoint;
 import dev.weft.api.Fabric;
+import dev.weft.api.Registry;
+import dev.weft.api.ScalableEndpoint;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import dev.weft.api.Registry;
-import dev.weft.api.ScalableEndpoint;
 import java.util.Set;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+
 /** A real registry, with a record of the calls on it and on the fabrics, domains and endpoints that come from it. */
 final class Spy {
-    private static final Set<Class<?>> WATCHED = Set.of(Fabric.class, Domain.class, Endpoint.class, ScalableEndpoint.class);
+    private static final Set<Class<?>> WATCHED =
+            Set.of(Fabric.class, Domain.class, Endpoint.class, ScalableEndpoint.class);
 
     final Registry registry;
     private final Queue<Call> calls = new ConcurrentLinkedQueue<>();
@@ -50,7 +51,11 @@ final class Spy {
 
     /** The arguments of this type that calls of this name have had. */
     <T> List<T> arguments(String name, Class<T> type) {
-        return calls(name).stream().flatMap(call -> call.arguments.stream()).filter(type::isInstance).map(type::cast).toList();
+        return calls(name).stream()
+                .flatMap(call -> call.arguments.stream())
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
     }
 
     void closeFabrics() {
@@ -67,7 +72,8 @@ final class Spy {
             }
             calls.add(new Call(method.getName(), real, given == null ? List.of() : Arrays.asList(given)));
             try {
-                Object result = stands.getOrDefault(method.getName(), (_, call) -> call.call()).answer(given, () -> method.invoke(real, given));
+                Object result = stands.getOrDefault(method.getName(), (_, call) -> call.call())
+                        .answer(given, () -> method.invoke(real, given));
                 return WATCHED.contains(method.getReturnType()) ? watch(method.getReturnType(), result) : result;
             } catch (InvocationTargetException e) {
                 throw e.getCause();

@@ -1,16 +1,18 @@
 package dev.weft.standalone;
 
-import java.lang.foreign.Arena;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import java.util.Random;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.weft.job.Messages.ANY;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weft.job.Exposure;
 import dev.weft.job.Job;
 import dev.weft.job.Messages;
 import dev.weft.job.Operation;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Random;
+
 /** Short ways to use a job in a test. A rank is its process, and the context is 0. */
 final class Talk {
     private Talk() {}
@@ -43,7 +45,8 @@ final class Talk {
     static long[] swap(Job job, long... numbers) {
         long[] theirs = new long[numbers.length];
         Operation in = receive(job, MemorySegment.ofArray(theirs), 1 - job.rank(), 999);
-        succeed(job, send(job, MemorySegment.ofArray(numbers), 1 - job.rank(), 999, Messages.STANDARD)).release();
+        succeed(job, send(job, MemorySegment.ofArray(numbers), 1 - job.rank(), 999, Messages.STANDARD))
+                .release();
         succeed(job, in).release();
         return theirs;
     }
@@ -60,7 +63,16 @@ final class Talk {
         for (int context = 0; context < 4; context++) {
             int size = context == 3 ? 50_000 : 8;
             for (int to = 0; to < job.size(); to++) {
-                messages.send(random(size, 100L * job.rank() + to), 0, size, to, context, job.rank(), to, Messages.STANDARD).release();
+                messages.send(
+                                random(size, 100L * job.rank() + to),
+                                0,
+                                size,
+                                to,
+                                context,
+                                job.rank(),
+                                to,
+                                Messages.STANDARD)
+                        .release();
             }
             for (int from = 0; from < job.size(); from++) {
                 MemorySegment in = random(size, -1);

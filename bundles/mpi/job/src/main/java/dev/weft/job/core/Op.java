@@ -44,7 +44,6 @@ final class Op implements Operation {
     long bits;
     long ignore;
     long data;
-    
 
     /** How many things must still happen before it ends. */
     int pending;

@@ -24,8 +24,6 @@ final class Staging {
         this.most = most;
     }
 
-    
-
     /** Gives the operation a buffer until it ends. */
     MemorySegment lend(Op op, long size) {
         if (size <= CELL && free.isEmpty() && made < most) {

@@ -1,6 +1,5 @@
 package dev.weft.job.select;
 
-import java.util.function.Predicate;
 import static dev.weft.job.select.Feature.AM;
 import static dev.weft.job.select.Feature.ATOMICS;
 import static dev.weft.job.select.Feature.AV_TABLE;
@@ -14,7 +13,6 @@ import static dev.weft.job.select.Feature.SHARED_CONTEXTS;
 import static dev.weft.job.select.Feature.TAGGED;
 
 import dev.weft.api.ApiVersion;
-import dev.weft.api.Capability;
 import dev.weft.api.Limit;
 import dev.weft.api.Offer;
 import dev.weft.api.RegistrationMode;
@@ -22,6 +20,7 @@ import dev.weft.job.Variables;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a job wants of a provider or, once narrowed, has got. */

@@ -1,14 +1,14 @@
 package dev.weft.job.select;
 
-import java.util.Collections;
-import dev.weft.api.Guarantee;
 import dev.weft.api.AddressVectorType;
 import dev.weft.api.Attributes;
 import dev.weft.api.Capability;
+import dev.weft.api.Guarantee;
 import dev.weft.api.Limit;
 import dev.weft.api.MessageOrder;
 import dev.weft.api.Offer;
 import dev.weft.api.Progress;
+import java.util.Collections;
 import java.util.Set;
 
 /** What a capability set switches on or off. {@code MPIR_CVAR_CH4_OFI_ENABLE_} and the name overrides it. */
@@ -52,7 +52,13 @@ public enum Feature {
     /** What the job relies on when it uses the feature, and a provider on a C library may lack. */
     private Set<Guarantee> guarantees() {
         return switch (this) {
-            case TAGGED -> Set.of(Guarantee.PEEKS, Guarantee.WILDCARDS, Guarantee.WIDE_TAGS, Guarantee.CANCELLING, Guarantee.PASSING);
+            case TAGGED ->
+                Set.of(
+                        Guarantee.PEEKS,
+                        Guarantee.WILDCARDS,
+                        Guarantee.WIDE_TAGS,
+                        Guarantee.CANCELLING,
+                        Guarantee.PASSING);
             case RMA -> Set.of(Guarantee.ANY_MEMORY_AS_REGION);
             case ATOMICS -> Set.of(Guarantee.ALL_ATOMICS);
             default -> Set.of();
@@ -61,7 +67,8 @@ public enum Feature {
 
     boolean isIn(Offer offer) {
         Attributes attributes = offer.attributes();
-        return offer.capabilities().containsAll(capabilities()) && Collections.disjoint(attributes.withdrawn(), guarantees())
+        return offer.capabilities().containsAll(capabilities())
+                && Collections.disjoint(attributes.withdrawn(), guarantees())
                 && switch (this) {
                     case AV_TABLE -> attributes.addressVectorType() != AddressVectorType.MAP;
                     case SCALABLE_ENDPOINTS -> offer.limits().get(Limit.MOST_TRANSMIT_CONTEXTS) > 1;

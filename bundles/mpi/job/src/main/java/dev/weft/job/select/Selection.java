@@ -1,12 +1,12 @@
 package dev.weft.job.select;
 
-import dev.weft.api.Hints;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weft.api.AddressFormat;
 import dev.weft.api.Capability;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.Place;
 import dev.weft.job.TransportComponent.Plan;
@@ -92,7 +92,10 @@ public final class Selection<T> {
                                 + (set.bits().largestRank() + 1));
             }
             if (tuning.skipIpv6() && offer.attributes().addressFormat() == AddressFormat.IPV6) {
-                skip(offer.provider(), "is IPv6, which MPIR_CVAR_OFI_SKIP_IPV6 rules out", situation.localHost() != null);
+                skip(
+                        offer.provider(),
+                        "is IPv6, which MPIR_CVAR_OFI_SKIP_IPV6 rules out",
+                        situation.localHost() != null);
                 continue;
             }
             String objection =
@@ -117,7 +120,8 @@ public final class Selection<T> {
                     + (reach == Reach.OTHER_HOSTS ? ";^shm" : "");
         }
         Hints hints = Wishes.of(set, surveyed, provider, source, tuning.api());
-        if (set.has(Feature.SHARED_CONTEXTS) && situation.registry().explain(hints).offers().isEmpty()) {
+        if (set.has(Feature.SHARED_CONTEXTS)
+                && situation.registry().explain(hints).offers().isEmpty()) {
             return negotiate(surveyed, set.without(Feature.SHARED_CONTEXTS::equals));
         }
         Offer granted = situation.registry().offers(hints).stream()

@@ -72,7 +72,10 @@ final class Wishes {
                         .resourceManagement(ResourceManagement.ENABLED)
                         .addressVectorType(table ? AddressVectorType.TABLE : AddressVectorType.MAP)
                         .registrationModes(duties(set, api))
-                        .transmit(ContextAttributes.NONE.withMessageOrder(order).withOperationFlags(flags).withShared(set.has(Feature.SHARED_CONTEXTS))))
+                        .transmit(ContextAttributes.NONE
+                                .withMessageOrder(order)
+                                .withOperationFlags(flags)
+                                .withShared(set.has(Feature.SHARED_CONTEXTS))))
                 .build();
     }
 
