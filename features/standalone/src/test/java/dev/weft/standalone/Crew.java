@@ -171,6 +171,6 @@ final class Crew {
         }
 
         @Override
-        public void finish() {}
+        public void finish() { barrier(); }
     }
 }

@@ -36,7 +36,8 @@ final class RankMain {
             switch (deed) {
                 case "abort" -> job.abort(7, "out of\033 luck");
                 case "throw" -> throw new IllegalStateException("out of luck");
-                case "leave" -> System.exit(0);
+                case "die" -> Runtime.getRuntime().halt(9);
+case "leave" -> System.exit(0);
                 default -> {}
             }
         }

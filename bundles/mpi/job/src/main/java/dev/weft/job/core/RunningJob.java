@@ -151,8 +151,7 @@ final class RunningJob implements Job {
             if (!winner.plan().bulkDisconnect()) {
                 Stream.of(network.lanes).forEach(lane -> others().forEach(rank -> require(ping(lane, rank))));
             }
-            waiter.during(launch::barrier);
-            launch.finish();
+            waiter.during(launch::finish);
         } finally {
             network.close();
             winner.component().close();

@@ -27,6 +27,6 @@ public interface Launch {
     /** Ends the whole job, and does not return. */
     void abort(int status);
 
-    /** Tells the launcher that this rank may now exit. */
+    /** Waits for all ranks, and tells the launcher that this one may now exit. */
     void finish();
 }

@@ -24,6 +24,8 @@ final class Pmi implements Launch {
     private final String name;
     private final int application;
     private final Thread deserter = new Thread(this::desert, "weft-pmi-exit");
+    private final Vigil vigil = new Vigil();
+    private volatile boolean finished;
 
     Pmi(PmiLine line, int rank, int size, boolean local) {
         if (rank < 0 || rank >= size) {
@@ -83,14 +85,22 @@ final class Pmi implements Launch {
 
     @Override
     public int[] nodes() {
-        int[] mapped = Nodes.mapped(fetch("PMI_process_mapping").getOrDefault("value", ""), size);
-        if (mapped != null) {
-            return mapped;
+        int[] nodes = Nodes.mapped(fetch("PMI_process_mapping").getOrDefault("value", ""), size);
+        if (nodes != null && local) {
+            return nodes;
         }
         put("host-" + rank, Nodes.hostName());
+        put("process-" + rank, Vigil.identify(ProcessHandle.current()));
         barrier();
-        return Nodes.numbered(
-                IntStream.range(0, size).mapToObj(each -> get("host-" + each)).toList());
+        if (nodes == null) {
+            nodes = Nodes.numbered(IntStream.range(0, size).mapToObj(each -> get("host-" + each)).toList());
+        }
+        int neighbour = Vigil.neighbour(nodes, rank);
+        vigil.keep(get("process-" + neighbour), () -> {
+            System.err.println("weft: rank " + neighbour + " has died, which ends the job");
+            abort(1);
+        });
+        return nodes;
     }
 
     @Override
@@ -137,12 +147,14 @@ final class Pmi implements Launch {
 
     @Override
     public void finish() {
+        vigil.end();
+        barrier();
         line.whenLost(() -> {});
         finished = true;
         line.ask("finalize", "finalize_ack");
     }
 
-    private volatile boolean finished;
+    
 
     /** Hydra would end the job with status 0. */
     private void desert() {
