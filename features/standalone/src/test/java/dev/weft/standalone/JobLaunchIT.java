@@ -54,7 +54,7 @@ class JobLaunchIT {
                                 System.getenv("OMPI_MCA_m"), System.getenv("X"), IO.readln()));
                     }
                 }""");
-        try (Child job = new Child(Command.of("run -Dp=property -n 2 --mca m mca -x X=x " + source + " -n"))) {
+        try (Child job = new Child(Command.of("run -XX:AOTMode=on -Dp=property -n 2 --mca m mca -x X=x " + source + " -n"))) {
             job.writeLine("input");
             Child.Exit exit = job.finish();
             assertThat(exit.lines())

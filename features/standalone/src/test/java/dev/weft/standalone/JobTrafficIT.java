@@ -44,7 +44,7 @@ class JobTrafficIT {
                 "PROVIDER=minimal",
                 "PROVIDER=default _EAGER_MAX_MSG_SIZE=1000",
                 "_ENABLE_TAGGED=0 _NUM_AM_BUFFERS=1 _MAX_NUM_PACK_BUFFERS=2",
-                "PROVIDER=tcp _ENABLE_AM=0 _EAGER_MAX_MSG_SIZE=1000",
+                "PROVIDER=tcp _EAGER_MAX_MSG_SIZE=1000",
                 "PROVIDER=shm MPIR_CVAR_CH4_NUM_VCIS=2 _MAX_RMA_SEP_CTX=1 _ENABLE_MR_PROV_KEY=0 _ENABLE_MR_VIRT_ADDRESS=1",
                 "PROVIDER=udp;ofi_rxd _ENABLE_TAGGED=0 _ENABLE_ATOMICS=0",
                 "PROVIDER=tcp;ofi_rxm _ENABLE_SHARED_CONTEXTS=1"

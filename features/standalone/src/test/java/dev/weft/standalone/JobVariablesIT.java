@@ -116,14 +116,16 @@ class JobVariablesIT {
         assertThat(List.of(usual.addressVectorType(), usual.progress(), usual.controlProgress(), usual.threading()))
                 .isEqualTo(List.of(AddressVectorType.TABLE, Progress.MANUAL, Progress.MANUAL, Threading.DOMAIN));
         assertThat(usual.capabilities())
-                .contains(Capability.TAGGED, Capability.MULTI_RECEIVE, Capability.RMA, Capability.ATOMIC);
+                .contains(Capability.TAGGED, Capability.RMA, Capability.ATOMIC);
+assertThat(usual.transmit().operationFlags()).isEmpty();
         assertThat(usual.registrationModes()).containsOnly(RegistrationMode.ALLOCATED, RegistrationMode.PROVIDER_KEY);
         assertThat(asked("_ENABLE_AV_TABLE=0").addressVectorType()).isEqualTo(AddressVectorType.MAP);
         assertThat(asked("_ENABLE_DATA_AUTO_PROGRESS=1").progress()).isEqualTo(Progress.AUTOMATIC);
         assertThat(asked("_ENABLE_CONTROL_AUTO_PROGRESS=Yes").controlProgress()).isEqualTo(Progress.AUTOMATIC);
         assertThat(asked("_ENABLE_MR_ALLOCATED=0").registrationModes()).containsOnly(RegistrationMode.PROVIDER_KEY);
         assertThat(asked("_ENABLE_TAGGED=off").capabilities()).doesNotContain(Capability.TAGGED);
-        assertThat(asked("_ENABLE_AM=0").capabilities()).doesNotContain(Capability.MULTI_RECEIVE);
+        assertThat(asked("_ENABLE_AM=1").capabilities()).contains(Capability.MULTI_RECEIVE);
+assertThat(asked("PROVIDER=default _ENABLE_AM=0").capabilities()).doesNotContain(Capability.MULTI_RECEIVE);
         assertThat(asked("_ENABLE_ATOMICS=0").capabilities())
                 .contains(Capability.RMA)
                 .doesNotContain(Capability.ATOMIC);
@@ -153,7 +155,7 @@ class JobVariablesIT {
     @ParameterizedTest
     @CsvSource({"'', 8", "_NUM_AM_BUFFERS=3, 3", "_NUM_AM_BUFFERS=99, 8", "_NUM_AM_BUFFERS=0, 0"})
     void activeMessagesHaveSoManyBuffers(String settings, int buffers) throws Exception {
-        assertThat(withFlag(opened(settings), "receive", Flags.MULTI_RECEIVE)).hasSize(buffers);
+        assertThat(withFlag(opened("_ENABLE_AM=1 " + settings), "receive", Flags.MULTI_RECEIVE)).hasSize(buffers);
     }
 
     @ParameterizedTest

@@ -52,6 +52,9 @@ public record CapabilitySet(
                 ATOMICS,
                 PT2PT_NOPACK);
         features.removeIf(feature -> !feature.isIn(offer));
+        if (features.contains(TAGGED) && variables.flag(TAGGED.variable(), true)) {
+            features.remove(AM); // a posted multi-receive buffer takes the matcher off its fastest path
+        }
         if (!features.contains(RMA)) {
             features.remove(SHARED_CONTEXTS);
         }
