@@ -94,7 +94,7 @@ class DependencyRulesTest {
                             "dev.weft.api",
                             "dev.weft.embed",
                             "dev.weft.control",
-                            "picocli",
+                            "picocli", "javax.tools", "com.sun.source..",
                             "com.google.gson..",
                             "org.HdrHistogram",
                             "com.sun.management")),

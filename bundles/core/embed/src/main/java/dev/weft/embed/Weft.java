@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.felix.framework.FrameworkFactory;
 import org.osgi.framework.Bundle;
@@ -20,6 +21,7 @@ import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkEvent;
+import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
 import org.osgi.framework.wiring.FrameworkWiring;
@@ -130,6 +132,18 @@ public final class Weft implements Installer, AutoCloseable {
                             : "no bundle provides " + type.getName());
         }
         return service;
+    }
+
+    /** All such services, which may be none. */
+    public <S> List<S> services(Class<S> type) {
+        try {
+            return context().getServiceReferences(type, null).stream()
+                    .map(context()::getService)
+                    .filter(Objects::nonNull)
+                    .toList();
+        } catch (InvalidSyntaxException e) {
+            throw new AssertionError("there is no filter", e);
+        }
     }
 
     /** Waits until {@link #close} or a bundle has stopped the framework. */
