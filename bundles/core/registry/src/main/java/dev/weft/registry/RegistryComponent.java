@@ -3,6 +3,7 @@ package dev.weft.registry;
 import dev.weft.api.Installer;
 import dev.weft.api.Monitor;
 import dev.weft.api.Registry;
+import dev.weft.engine.domain.DriverSlot;
 import dev.weft.registry.catalog.Registration;
 import dev.weft.registry.deploy.BundleInstaller;
 import dev.weft.registry.deploy.Deployer;
@@ -44,7 +45,8 @@ public final class RegistryComponent implements PluginTracker.Listener {
 
     private final Configuration configuration = new Configuration();
     private final Watchdog watchdog = new Watchdog();
-    private final Inventory inventory = new Inventory(configuration, watchdog);
+    private final Bridges bridges = new Bridges(configuration, watchdog, this);
+    private final Inventory inventory = new Inventory(configuration, watchdog, bridges);
     private final Fabrics fabrics = new Fabrics(inventory);
     private final Departures departures = new Departures(fabrics, configuration::drainTime, inventory::isRegistered);
     private final Set<ClientRegistry> clients = ConcurrentHashMap.newKeySet();
@@ -81,6 +83,9 @@ public final class RegistryComponent implements PluginTracker.Listener {
     void reconfigure(Map<String, Object> properties) {
         configuration.update(properties);
         folders.follow(configuration.path().folders());
+        fabrics.endpoints().stream()
+                .filter(DriverSlot::hasPaths)
+                .forEach(each -> inventory.prepareForPaths(each.describe().offer()));
         changed();
         synchronized (inventory.configurables()) {
             inventory.configurables().forEach(each -> each.configure(configuration.settings()));
@@ -114,11 +119,13 @@ public final class RegistryComponent implements PluginTracker.Listener {
     public void came(Registration plugin) {
         inventory.add(plugin);
         departures.came(plugin);
+        bridges.came(plugin);
         changed();
     }
 
     @Override
     public void went(Registration plugin, Bundle bundle) {
+        bridges.went(plugin, bundle);
         inventory.remove(plugin);
         watchdog.release(plugin.id());
         if (context.getBundle(Constants.SYSTEM_BUNDLE_LOCATION).getState() != Bundle.STOPPING) {

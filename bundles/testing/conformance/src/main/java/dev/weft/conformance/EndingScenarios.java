@@ -3,7 +3,9 @@ package dev.weft.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weft.api.Capability;
 import dev.weft.api.ErrorCode;
+import dev.weft.api.Guarantee;
 import dev.weft.api.Progress;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -19,6 +21,7 @@ abstract class EndingScenarios extends Scenarios {
 
     @Test
     void closeCancelsEachOutstandingOperationOnce() {
+        relyOn(Guarantee.WAITING_AT_THE_SENDER);
         sender.send(new byte[LARGE], receiver, 1, 1);
         sender.receive(1, 2, 2);
         lab.settle();
@@ -48,7 +51,7 @@ abstract class EndingScenarios extends Scenarios {
     @Test
     void messagesInjectedJustBeforeCloseArrive() throws InterruptedException {
         Node listener = lab.automaticNode();
-        long from = listener.peer(sender);
+        long from = source(listener, sender);
         for (int i = 0; i < 500; i++) {
             assertThat(sender.endpoint().injectTagged(new byte[1000], 0, 1000, sender.peer(listener), i))
                     .isTrue();
@@ -56,13 +59,15 @@ abstract class EndingScenarios extends Scenarios {
         lab.close(sender);
 
         for (int i = 0; i < 500; i++) {
-            listener.receive(1000, from, 0, -1, 0);
+            listener.receive(1000, from, i, offer().keeps(Guarantee.WILDCARDS) ? -1 : 0, 0);
             assertThat(listener.await().succeeded().tag()).isEqualTo(i);
         }
     }
 
     @Test
     void operationsOnAClosedPeerFailAndOthersCarryOn() {
+        relyOn(Guarantee.WAITING_AT_THE_SENDER);
+        relyOn(Guarantee.NOTICE_OF_LOSS);
         Node other = lab.node();
         sender.send(new byte[LARGE], receiver, 1, 1);
         sender.receive(1, sender.peer(receiver), 1, 0, 2);
@@ -79,6 +84,7 @@ abstract class EndingScenarios extends Scenarios {
 
     @Test
     void peerLearnsOfACloseAlthoughTheDomainNeverPollsAgain() {
+        relyOn(Guarantee.NOTICE_OF_LOSS);
         Node silent = lab.unpolledNode(hints -> hints.progress(Progress.MANUAL));
         sender.receive(1, sender.peer(silent), 1, 0, 1);
         lab.settle();
@@ -94,9 +100,11 @@ abstract class EndingScenarios extends Scenarios {
         for (int attempt = 0; attempt < 2; attempt++) {
             sender.endpoint().inject(new byte[1], 0, 1, gone);
             sender.endpoint().send(new byte[1], 0, 1, gone, 1);
-            sender.receive(1, gone, 1, 0, 2);
-
-            assertThat(lab.next(sender, 3)).allSatisfy(done -> {
+            boolean directed = has(Capability.DIRECTED_RECEIVE);
+            if (directed) {
+                sender.receive(1, gone, 1, 0, 2);
+            }
+            assertThat(lab.next(sender, directed ? 3 : 2)).allSatisfy(done -> {
                 assertThat(done.code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
                 assertThat(done.peer()).isEqualTo(gone);
                 assertThat(done.error())
@@ -107,6 +115,7 @@ abstract class EndingScenarios extends Scenarios {
 
     @Test
     void largeMessageThatWasLostFailsItsReceiveRatherThanLetTheNextTakeItsPlace() {
+        relyOn(Guarantee.WAITING_AT_THE_SENDER);
         sender.send(new byte[LARGE], receiver, 1, 1);
         sender.send(new byte[1], receiver, 1, 2);
         lab.settle();

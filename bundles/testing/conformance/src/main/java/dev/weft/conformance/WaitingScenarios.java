@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.api.Endpoint;
 import dev.weft.api.Flags;
+import dev.weft.api.Guarantee;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -128,6 +129,8 @@ abstract class WaitingScenarios extends Scenarios {
 
     @Test
     void threadsShareASafeEndpointAndEachKeepsItsOrder() throws InterruptedException {
+        relyOn(Guarantee.WILDCARDS);
+        relyOn(Capability.REMOTE_DATA);
         int threads = 4;
         int each = 20_000;
         Node shared = lab.automaticNode();
