@@ -85,7 +85,7 @@ final class Transfers implements Step {
         long target = transfer.target();
         long context = transfer.moved << Integer.SIZE | op.id; // each piece has its own, for the hooks' sake
         if (transfer.verb == Header.Kind.PUT) {
-            return endpoint.write(op.buffer, local, piece, peer, target, transfer.key, context);
+            return endpoint.write(op.buffer, local, piece, peer, target, transfer.key, 0, Flags.DELIVERY_COMPLETE, context);
         } else if (transfer.verb == Header.Kind.GET) {
             return endpoint.read(op.buffer, local, piece, peer, target, transfer.key, context);
         }
@@ -101,7 +101,7 @@ final class Transfers implements Step {
                     peer,
                     target,
                     transfer.key,
-                    Flags.NONE,
+                    Flags.DELIVERY_COMPLETE,
                     context);
         } else if (transfer.compared == null) {
             return endpoint.fetchAtomic(

@@ -8,7 +8,6 @@ import dev.weft.api.Hints;
 import dev.weft.api.MessageOrder;
 import dev.weft.api.Mode;
 import dev.weft.api.Offer;
-import dev.weft.api.OperationFlag;
 import dev.weft.api.Place;
 import dev.weft.api.Progress;
 import dev.weft.api.RegistrationMode;
@@ -55,7 +54,7 @@ final class Wishes {
         if (set.has(Feature.ATOMICS)) {
             order.addAll(Feature.ATOMIC_ORDER);
         }
-        Set<OperationFlag> flags = set.has(Feature.RMA) ? Set.of(OperationFlag.DELIVERY_COMPLETE) : Set.of();
+        
         boolean table = set.has(Feature.AV_TABLE) && Feature.AV_TABLE.isIn(surveyed);
         return Hints.builder()
                 .provider(provider)
@@ -72,7 +71,7 @@ final class Wishes {
                         .resourceManagement(ResourceManagement.ENABLED)
                         .addressVectorType(table ? AddressVectorType.TABLE : AddressVectorType.MAP)
                         .registrationModes(duties(set, api))
-                        .transmit(ContextAttributes.NONE.withMessageOrder(order).withOperationFlags(flags)))
+                        .transmit(ContextAttributes.NONE.withMessageOrder(order)))
                 .build();
     }
 
