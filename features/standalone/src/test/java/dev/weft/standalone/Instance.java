@@ -54,6 +54,7 @@ final class Instance implements AutoCloseable {
                                 "rxm",
                                 "rxd",
                                 "link",
+                                "coll",
                                 "noop",
                                 "perf",
                                 "profile",

@@ -65,9 +65,9 @@ class FailureTest {
     @Test
     void closedBufferFailsItsRankWithoutLeavingTheOthersWaiting() {
         MemorySegment closed;
-try (Arena arena = Arena.ofConfined()) {
-closed = arena.allocate(64);
-}
+        try (Arena arena = Arena.ofConfined()) {
+            closed = arena.allocate(64);
+        }
         Vectors data = new Vectors(5, 8, 1);
 
         assertThat(new World(5, 1)

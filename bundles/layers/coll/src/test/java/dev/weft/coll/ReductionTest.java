@@ -43,8 +43,7 @@ class ReductionTest {
                 return left + right;
             }
             int factor = (int) (right >> 32) | 1;
-            return ((((left >> 32) | 1) * factor) << 32)
-                    | Integer.toUnsignedLong((int) left * factor + (int) right);
+            return ((((left >> 32) | 1) * factor) << 32) | Integer.toUnsignedLong((int) left * factor + (int) right);
         }
 
         Reduction reduction() {

@@ -85,7 +85,8 @@ final class Transfers implements Step {
         long target = transfer.target();
         long context = transfer.moved << Integer.SIZE | op.id; // each piece has its own, for the hooks' sake
         if (transfer.verb == Header.Kind.PUT) {
-            return endpoint.write(op.buffer, local, piece, peer, target, transfer.key, 0, Flags.DELIVERY_COMPLETE, context);
+            return endpoint.write(
+                    op.buffer, local, piece, peer, target, transfer.key, 0, Flags.DELIVERY_COMPLETE, context);
         } else if (transfer.verb == Header.Kind.GET) {
             return endpoint.read(op.buffer, local, piece, peer, target, transfer.key, context);
         }

@@ -54,7 +54,7 @@ final class Wishes {
         if (set.has(Feature.ATOMICS)) {
             order.addAll(Feature.ATOMIC_ORDER);
         }
-        
+
         boolean table = set.has(Feature.AV_TABLE) && Feature.AV_TABLE.isIn(surveyed);
         return Hints.builder()
                 .provider(provider)
