@@ -155,7 +155,7 @@ final class Construction {
         PointToPoint.awaitReceive(comm, Transfers.receive(comm, items, source, Contexts.CONSTRUCTION, tag));
     }
 
-    private static int[] ranksIn(Communicator comm, Group group) throws MPIException {
+    static int[] ranksIn(Communicator comm, Group group) throws MPIException {
         int[] ranks = Group.translateRanks(
                 group, IntStream.range(0, Group.processesOf(group).length).toArray(), new Group(comm.local.processes));
         int stranger = Group.rankOf(MPI.UNDEFINED, ranks);
