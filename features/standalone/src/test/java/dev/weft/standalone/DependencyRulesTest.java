@@ -97,8 +97,11 @@ class DependencyRulesTest {
                             "dev.weft.api",
                             "dev.weft.embed",
                             "dev.weft.control",
-                            "picocli", "javax.tools", "com.sun.source..",
+                            "picocli",
+                            "javax.tools",
+                            "com.sun.source..",
                             "com.google.gson..",
+                            "mpi",
                             "org.HdrHistogram",
                             "com.sun.management")),
             Map.entry("conformance", List.of("dev.weft.api", "org.junit..", "org.assertj..")));
@@ -106,7 +109,7 @@ class DependencyRulesTest {
     static Set<String> bundles() {
         return PRODUCT.stream()
                 .map(JavaClass::getPackageName)
-.filter(name -> name.startsWith("dev.weft."))
+                .filter(name -> name.startsWith("dev.weft."))
                 .map(name -> name.split("\\.", -1)[2])
                 .collect(Collectors.toCollection(TreeSet::new));
     }
@@ -131,8 +134,14 @@ class DependencyRulesTest {
 
     @Test
     void mpiUsesOnlyTheApiAndJobs() {
-        classes().that().resideInAPackage("mpi").should().onlyDependOnClassesThat()
-                .resideInAnyPackage(Stream.concat(EVERYWHERE.stream(), Stream.of("mpi", "dev.weft.api", "dev.weft.embed", "dev.weft.job")).toArray(String[]::new))
+        classes()
+                .that()
+                .resideInAPackage("mpi")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(Stream.concat(
+                                EVERYWHERE.stream(), Stream.of("mpi", "dev.weft.api", "dev.weft.embed", "dev.weft.job"))
+                        .toArray(String[]::new))
                 .check(PRODUCT);
     }
 

@@ -57,7 +57,8 @@ final class Follower {
             for (Control.Message order = control.receive();
                     order.verb() == Control.Verb.PLAY;
                     order = control.receive()) {
-                Round round = Round.play(player, Long.parseLong(order.words().getFirst()));
+                Round round =
+                        Round.play(player::play, Long.parseLong(order.words().getFirst()));
                 control.send(Control.Verb.PLAYED, round.encode());
             }
         }

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A second JVM like this one, serving on loopback. */
 final class LocalFollower implements AutoCloseable {
@@ -18,14 +19,19 @@ final class LocalFollower implements AutoCloseable {
     private final Process process;
 
     LocalFollower() throws IOException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        List<String> command = new ArrayList<>(thisJvm());
         command.addAll(List.of("-cp", System.getProperty("java.class.path")));
         command.addAll(List.of("dev.weft.cli.Main", "perf", "--listen", "0", OPTION));
         process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
+    }
+
+    /** The command that starts a JVM with this one's options. */
+    static List<String> thisJvm() {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        return Stream.concat(Stream.of(java), ManagementFactory.getRuntimeMXBean().getInputArguments().stream())
+                .toList();
     }
 
     /** Waits until the follower listens. */

@@ -33,6 +33,7 @@ import picocli.CommandLine.Spec;
             "  weft perf",
             "  weft perf -p shm -t stream -S 1m --buffers fabric",
             "  weft perf -p tcp -t stream -S 64 --verify --duration 20 --json",
+            "  weft perf -p mpi -t allreduce -S 8,1m",
             "  weft perf --listen 10.0.0.1:7000     on one host",
             "  weft perf --connect 10.0.0.1:7000    on the other"
         })
@@ -41,13 +42,13 @@ public final class PerfCommand implements Callable<Integer> {
             names = {"-p", "--provider"},
             split = ",",
             paramLabel = "NAME",
-            description = "Default: shm,tcp; tcp alone between hosts.")
+            description = "Default: shm,tcp; tcp alone between hosts. mpi measures through the mpi package.")
     List<String> providers = new ArrayList<>();
 
     @Option(
             names = {"-t", "--test"},
             paramLabel = "WORKLOAD",
-            description = "latency, stream, match, write or atomic. Default: the first two.")
+            description = "latency, stream, match, write, atomic or allreduce. Default: the first two.")
     @Nullable
     Workload workload;
 
@@ -146,12 +147,37 @@ public final class PerfCommand implements Callable<Integer> {
                     "--listen takes no other option; give them to the client");
             return Follower.serve(listen, spawned);
         }
+        if (workload == Workload.ALLREDUCE || providers.stream().anyMatch(PerfCommand::isMpi)) {
+            measureMpi();
+            return 0;
+        }
         try (Weft weft = Weft.start();
                 LocalFollower local = connect == null ? new LocalFollower() : null;
                 Control control = Control.connect(local != null ? local.address() : requireNonNull(connect))) {
             lead(new Leader(weft.registry(), control), control.isLocal());
         }
         return 0;
+    }
+
+    private void measureMpi() throws InterruptedException {
+        check(providers.stream().allMatch(PerfCommand::isMpi), "mpi is measured alone, and only it has allreduce");
+        check(workload == null || !workload.isOneSided(), "mpi has the workloads latency, stream, match and allreduce");
+        check(
+                workload != Workload.ALLREDUCE || sizes.stream().allMatch(size -> size % Double.BYTES == 0),
+                "an allreduce's size is a multiple of 8");
+        check(sizes.stream().allMatch(size -> size <= Integer.MAX_VALUE), "mpi's messages here are below 2 GiB");
+        check(
+                connect == null && !warmAll && progress == Progress.MANUAL && buffers != BufferKind.FABRIC,
+                "mpi takes none of --connect, --warm-all, --progress automatic and --buffers fabric");
+        MpiRank.launch(plans(MpiRank.PROVIDER).toList(), iterations, duration(), json, timeline);
+    }
+
+    private static boolean isMpi(String provider) {
+        return provider.strip().equalsIgnoreCase(MpiRank.PROVIDER);
+    }
+
+    private Duration duration() {
+        return Duration.ofNanos((long) (Objects.requireNonNullElse(seconds, 0.5) * 1e9));
     }
 
     private void lead(Leader leader, boolean sameHost) throws IOException, InterruptedException {
@@ -164,10 +190,9 @@ public final class PerfCommand implements Callable<Integer> {
             report.warming();
             leader.warmEverything(available, threading, progress);
         }
-        Duration duration = Duration.ofNanos((long) (Objects.requireNonNullElse(seconds, 0.5) * 1e9));
         for (Plan plan : plans) {
             report.starting(plan);
-            report.add(leader.measure(plan, iterations, duration));
+            report.add(leader.measure(plan, iterations, duration()));
         }
         leader.finish();
     }

@@ -8,7 +8,7 @@ import java.util.StringJoiner;
 
 /** Prints results to standard output, as a table or as JSON lines, and what is under way to standard error. */
 final class Report {
-    private static final String ROW = "%-9s %-8s %8s %10s %12s %11s %9s %9s %9s";
+    private static final String ROW = "%-9s %-9s %7s %10s %12s %11s %9s %9s %9s";
 
     private final boolean json;
     private final boolean timeline;

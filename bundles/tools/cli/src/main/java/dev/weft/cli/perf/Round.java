@@ -3,6 +3,7 @@ package dev.weft.cli.perf;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 
 /**
  * One run of iterations, as one side or both saw it.
@@ -17,10 +18,11 @@ record Round(long iterations, long nanos, long allocatedBytes, long compilerMill
     private static final com.sun.management.ThreadMXBean THREADS =
             (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-    static Round play(Player player, long iterations) {
+    /** Runs a player, which returns the nanoseconds that its iterations took. */
+    static Round play(LongUnaryOperator player, long iterations) {
         long start = System.nanoTime() - THREADS.getCurrentThreadCpuTime();
         long before = THREADS.getCurrentThreadAllocatedBytes();
-        long nanos = player.play(iterations);
+        long nanos = player.applyAsLong(iterations);
         long allocated = THREADS.getCurrentThreadAllocatedBytes() - before;
         long displaced = System.nanoTime() - THREADS.getCurrentThreadCpuTime() - start;
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();

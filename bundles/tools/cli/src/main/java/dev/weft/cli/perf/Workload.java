@@ -11,7 +11,9 @@ enum Workload {
     /** One write to the follower's memory, awaited until it is visible there. */
     WRITE(1),
     /** One 64-bit fetch-and-add on the follower's memory, awaited. */
-    ATOMIC(1);
+    ATOMIC(1),
+    /** One sum of doubles over both sides, through MPI. */
+    ALLREDUCE(1);
 
     /** The messages that go one way in an iteration. */
     final int window;
