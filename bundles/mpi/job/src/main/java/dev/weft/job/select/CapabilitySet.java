@@ -13,7 +13,6 @@ import static dev.weft.job.select.Feature.SHARED_CONTEXTS;
 import static dev.weft.job.select.Feature.TAGGED;
 
 import dev.weft.api.ApiVersion;
-import dev.weft.api.Capability;
 import dev.weft.api.Limit;
 import dev.weft.api.Offer;
 import dev.weft.api.RegistrationMode;
@@ -21,6 +20,7 @@ import dev.weft.job.Variables;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a job wants of a provider or, once narrowed, has got. */
@@ -52,7 +52,7 @@ public record CapabilitySet(
                 ATOMICS,
                 PT2PT_NOPACK);
         features.removeIf(feature -> !feature.isIn(offer));
-        if (!offer.attributes().transmit().shared() && !offer.capabilities().contains(Capability.RMA)) {
+        if (!features.contains(RMA)) {
             features.remove(SHARED_CONTEXTS);
         }
         if (offer.attributes().registrationModes().contains(RegistrationMode.VIRTUAL_ADDRESS)) {
@@ -123,8 +123,12 @@ public record CapabilitySet(
     }
 
     CapabilitySet narrowedTo(Offer offer) {
+        return without(feature -> !feature.isIn(offer));
+    }
+
+    CapabilitySet without(Predicate<Feature> dropped) {
         Set<Feature> granted = EnumSet.copyOf(features);
-        granted.removeIf(feature -> !feature.isIn(offer));
+        granted.removeIf(dropped);
         return new CapabilitySet(name, granted, bits, fetchAtomicVectors, messageBuffers);
     }
 

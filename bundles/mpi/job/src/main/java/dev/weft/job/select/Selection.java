@@ -6,6 +6,7 @@ import dev.weft.api.AddressFormat;
 import dev.weft.api.Capability;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.Place;
 import dev.weft.job.TransportComponent.Plan;
@@ -91,7 +92,10 @@ public final class Selection<T> {
                                 + (set.bits().largestRank() + 1));
             }
             if (tuning.skipIpv6() && offer.attributes().addressFormat() == AddressFormat.IPV6) {
-                reasons.add(offer.provider() + ": is IPv6, which MPIR_CVAR_OFI_SKIP_IPV6 rules out");
+                skip(
+                        offer.provider(),
+                        "is IPv6, which MPIR_CVAR_OFI_SKIP_IPV6 rules out",
+                        situation.localHost() != null);
                 continue;
             }
             String objection =
@@ -115,7 +119,12 @@ public final class Selection<T> {
             provider = (plan.provider().contains(LINK) ? plan.provider() : LINK)
                     + (reach == Reach.OTHER_HOSTS ? ";^shm" : "");
         }
-        Offer granted = situation.registry().offers(Wishes.of(set, surveyed, provider, source, tuning.api())).stream()
+        Hints hints = Wishes.of(set, surveyed, provider, source, tuning.api());
+        if (set.has(Feature.SHARED_CONTEXTS)
+                && situation.registry().explain(hints).offers().isEmpty()) {
+            return negotiate(surveyed, set.without(Feature.SHARED_CONTEXTS::equals));
+        }
+        Offer granted = situation.registry().offers(hints).stream()
                 .filter(offer -> offer.provider().equals(surveyed.provider()))
                 .findFirst()
                 .orElseThrow(() -> new FabricException(ErrorCode.NO_MATCH, "makes no offer for the set " + set.name()));

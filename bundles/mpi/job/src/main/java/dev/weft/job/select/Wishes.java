@@ -54,7 +54,6 @@ final class Wishes {
         if (set.has(Feature.ATOMICS)) {
             order.addAll(Feature.ATOMIC_ORDER);
         }
-
         boolean table = set.has(Feature.AV_TABLE) && Feature.AV_TABLE.isIn(surveyed);
         return Hints.builder()
                 .provider(provider)
@@ -71,7 +70,9 @@ final class Wishes {
                         .resourceManagement(ResourceManagement.ENABLED)
                         .addressVectorType(table ? AddressVectorType.TABLE : AddressVectorType.MAP)
                         .registrationModes(duties(set, api))
-                        .transmit(ContextAttributes.NONE.withMessageOrder(order)))
+                        .transmit(ContextAttributes.NONE
+                                .withMessageOrder(order)
+                                .withShared(set.has(Feature.SHARED_CONTEXTS))))
                 .build();
     }
 
