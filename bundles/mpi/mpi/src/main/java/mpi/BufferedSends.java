@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends in buffered mode. The attached array sets how much may be under way; the copies lie where the transport is fastest. */
 final class BufferedSends {
+    /** Room that needs no buffer, since Open MPI lets programs send short messages with none attached. */
+    private static final int GRACE = 64 << 10;
+
     private final Session session;
     private byte @Nullable [] attached;
     private long used;
@@ -67,7 +70,7 @@ final class BufferedSends {
     }
 
     private synchronized void reserve(long cost) throws MPIException {
-        long free = attached == null ? 0 : attached.length - used;
+        long free = GRACE - used + (attached == null ? 0 : attached.length);
         if (cost > free) {
             throw new MPIException(
                     MPI.ERR_BUFFER,

@@ -72,9 +72,11 @@ public final class MessageChecks extends Ranks {
     public void bufferedSendCopiesWithinItsRoom() throws MPIException {
         int[] data = ints(100_000, i -> i + rank);
         byte[] room = new byte[4 * data.length + MPI.BSEND_OVERHEAD];
-        refused(MPI.ERR_BUFFER, "attachBuffer", () -> WORLD.bSend(data, 1, MPI.INT, next, 0));
+        refused(MPI.ERR_BUFFER, "attachBuffer", () -> WORLD.bSend(data, data.length, MPI.INT, next, 0));
+WORLD.bSend(data, 1, MPI.INT, next, 0);
+WORLD.recv(new int[1], 1, MPI.INT, previous, 0);
         MPI.attachBuffer(room);
-        refused(MPI.ERR_BUFFER, "400129 bytes", () -> WORLD.bSend(room, 400_001, MPI.BYTE, next, 0));
+        refused(MPI.ERR_BUFFER, "500128 bytes", () -> WORLD.bSend(new byte[500_000], 500_000, MPI.BYTE, next, 0));
         WORLD.bSend(data, data.length, MPI.INT, next, 0);
         WORLD.recv(data, data.length, MPI.INT, previous, 0);
         assertThat(data).isEqualTo(ints(data.length, i -> i + previous));
