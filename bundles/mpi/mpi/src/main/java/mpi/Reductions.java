@@ -1,5 +1,12 @@
 package mpi;
 
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.LongBuffer;
+import java.nio.FloatBuffer;
+import java.nio.ShortBuffer;
+import java.nio.CharBuffer;
 import dev.weft.api.Reduction;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -22,7 +29,7 @@ final class Reductions {
             throws MPIException {
         boolean isRoot = call.comm.isRoot(root);
         if (!call.comm.isInter()) {
-            Reduction reduction = Op.reduction(op, type);
+            Reduction reduction = reduction(op, type, sendbuf, recvbuf);
             MemorySegment out = isRoot ? call.staging.output(recvbuf, count, type, inPlace) : null;
             MemorySegment in = isRoot && inPlace ? null : call.staging.input(sendbuf, count, type);
             call.include(call.group().reduce(in, 0, out, 0, elements(count, type, reduction), reduction, root));
@@ -50,7 +57,7 @@ final class Reductions {
             call.receive(result, 0);
             return;
         }
-        Reduction reduction = Op.reduction(op, type);
+        Reduction reduction = reduction(op, type, sendbuf, recvbuf);
         MemorySegment out = call.staging.output(recvbuf, count, type, inPlace);
         MemorySegment in = inPlace ? null : call.staging.input(sendbuf, count, type);
         call.include(call.group().allreduce(in, 0, out, 0, elements(count, type, reduction), reduction));
@@ -79,7 +86,7 @@ final class Reductions {
             Datatype type,
             Op op)
             throws MPIException {
-        Reduction reduction = Op.reduction(op, type);
+        Reduction reduction = reduction(op, type, sendbuf, recvbuf);
         int rank = call.comm.rank;
         long[] elements = new long[call.comm.local.size()];
         Checks.entries("the array of counts", counts, elements.length);
@@ -113,7 +120,7 @@ final class Reductions {
             Datatype type,
             Op op)
             throws MPIException {
-        Reduction reduction = Op.reduction(op, type);
+        Reduction reduction = reduction(op, type, sendbuf, recvbuf);
         MemorySegment out = call.staging.output(recvbuf, count, type, inPlace);
         MemorySegment in = inPlace ? null : call.staging.input(sendbuf, count, type);
         call.include(call.group().scan(in, 0, out, 0, elements(count, type, reduction), reduction));
@@ -128,7 +135,7 @@ final class Reductions {
             Datatype type,
             Op op)
             throws MPIException {
-        Reduction reduction = Op.reduction(op, type);
+        Reduction reduction = reduction(op, type, sendbuf, recvbuf);
         boolean hasResult = inPlace || call.comm.rank > 0;
         MemorySegment out = hasResult ? call.staging.output(recvbuf, count, type, inPlace) : null;
         MemorySegment in = inPlace ? null : call.staging.input(sendbuf, count, type);
@@ -145,7 +152,7 @@ final class Reductions {
     static void reduceLocal(
             Call call, @Nullable Object inBuf, @Nullable Object inOutBuf, int count, Datatype type, Op op)
             throws MPIException {
-        Reduction reduction = Op.reduction(op, type);
+        Reduction reduction = reduction(op, type, inBuf, inOutBuf);
         MemorySegment right = call.staging.output(inOutBuf, count, type, true);
         call.group()
                 .combine(
@@ -160,7 +167,7 @@ final class Reductions {
     /** Reduces within the local group, and sends the result to the peers from {@code first} to before {@code end}. */
     private static void reduceAndSend(
             Call call, @Nullable Object buf, long count, Datatype type, Op op, int first, int end) throws MPIException {
-        Reduction reduction = Op.reduction(op, type);
+        Reduction reduction = reduction(op, type, buf, null);
         MemorySegment in = call.staging.input(buf, count, type);
         MemorySegment out = call.comm.rank == 0 ? call.staging.borrow(count * type.bytes) : null;
         call.include(call.group().reduce(in, 0, out, 0, elements(count, type, reduction), reduction, 0));
@@ -169,6 +176,24 @@ final class Reductions {
             Items result = Items.of(out, count * type.bytes, MPI.BYTE, false);
             call.afterGroup(_ -> IntStream.range(first, end).forEach(peer -> call.send(result, peer)));
         }
+    }
+
+    private static Reduction reduction(Op op, Datatype type, @Nullable Object in, @Nullable Object out) throws MPIException {
+        if (isSwapped(in) || isSwapped(out)) {
+            throw new MPIException(MPI.ERR_BUFFER, "a reduction needs numbers in the host's byte order; use MPI.newIntBuffer and its kin");
+        }
+        return Op.reduction(op, type);
+    }
+
+    /** The order of a byte buffer says nothing certain of what it holds. */
+    private static boolean isSwapped(@Nullable Object buf) {
+        ByteOrder order = buf instanceof IntBuffer ints ? ints.order()
+                : buf instanceof DoubleBuffer doubles ? doubles.order()
+                : buf instanceof LongBuffer longs ? longs.order()
+                : buf instanceof FloatBuffer floats ? floats.order()
+                : buf instanceof ShortBuffer shorts ? shorts.order()
+                : buf instanceof CharBuffer chars ? chars.order() : null;
+        return order != null && !order.equals(ByteOrder.nativeOrder());
     }
 
     private static long elements(long count, Datatype type, Reduction reduction) {

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import mpi.MPI;
 import dev.weft.standalone.ranks.ThreadChecks;
+import dev.weft.standalone.ranks.HintChecks;
 import dev.weft.standalone.ranks.Meeter;
 import dev.weft.standalone.ranks.MessageChecks;
 import dev.weft.standalone.ranks.CommunicatorChecks;
@@ -26,7 +27,8 @@ class MpiIT {
         command.command().addAll(List.of(System.getProperty("java.class.path"), main.getName()));
         command.command().addAll(List.of(arguments));
         command.environment().put("MPIR_CVAR_NAMESERV_FILE_PUBDIR", names.toString());
-        return command;
+        command.environment().put("MPIR_CVAR_CH4_OFI_MAX_EAGAIN_RETRY", "2");
+return command;
     }
 
     private void passes(int ranks, int threadLevel, Class<?>... checks) throws Exception {
@@ -44,7 +46,7 @@ class MpiIT {
 
     @Test
     void threadsShareTwoRanks() throws Exception {
-        passes(2, MPI.THREAD_MULTIPLE, ThreadChecks.class, MessageChecks.class, CollectiveChecks.class, CommunicatorChecks.class);
+        passes(2, MPI.THREAD_MULTIPLE, ThreadChecks.class, MessageChecks.class, CollectiveChecks.class, CommunicatorChecks.class, HintChecks.class);
     }
 
     @Test
