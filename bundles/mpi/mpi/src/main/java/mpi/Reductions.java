@@ -1,14 +1,14 @@
 package mpi;
 
-import java.nio.ByteOrder;
-import java.nio.IntBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.LongBuffer;
-import java.nio.FloatBuffer;
-import java.nio.ShortBuffer;
-import java.nio.CharBuffer;
 import dev.weft.api.Reduction;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -178,21 +178,29 @@ final class Reductions {
         }
     }
 
-    private static Reduction reduction(Op op, Datatype type, @Nullable Object in, @Nullable Object out) throws MPIException {
+    private static Reduction reduction(Op op, Datatype type, @Nullable Object in, @Nullable Object out)
+            throws MPIException {
         if (isSwapped(in) || isSwapped(out)) {
-            throw new MPIException(MPI.ERR_BUFFER, "a reduction needs numbers in the host's byte order; use MPI.newIntBuffer and its kin");
+            throw new MPIException(
+                    MPI.ERR_BUFFER,
+                    "a reduction needs numbers in the host's byte order; use MPI.newIntBuffer and its kin");
         }
         return Op.reduction(op, type);
     }
 
     /** The order of a byte buffer says nothing certain of what it holds. */
     private static boolean isSwapped(@Nullable Object buf) {
-        ByteOrder order = buf instanceof IntBuffer ints ? ints.order()
-                : buf instanceof DoubleBuffer doubles ? doubles.order()
-                : buf instanceof LongBuffer longs ? longs.order()
-                : buf instanceof FloatBuffer floats ? floats.order()
-                : buf instanceof ShortBuffer shorts ? shorts.order()
-                : buf instanceof CharBuffer chars ? chars.order() : null;
+        ByteOrder order = buf instanceof IntBuffer ints
+                ? ints.order()
+                : buf instanceof DoubleBuffer doubles
+                        ? doubles.order()
+                        : buf instanceof LongBuffer longs
+                                ? longs.order()
+                                : buf instanceof FloatBuffer floats
+                                        ? floats.order()
+                                        : buf instanceof ShortBuffer shorts
+                                                ? shorts.order()
+                                                : buf instanceof CharBuffer chars ? chars.order() : null;
         return order != null && !order.equals(ByteOrder.nativeOrder());
     }
 

@@ -1,21 +1,22 @@
 package dev.weft.standalone;
 
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-import mpi.MPI;
-import dev.weft.standalone.ranks.ThreadChecks;
+
+import dev.weft.standalone.ranks.CollectiveChecks;
+import dev.weft.standalone.ranks.CommunicatorChecks;
 import dev.weft.standalone.ranks.HintChecks;
 import dev.weft.standalone.ranks.Meeter;
 import dev.weft.standalone.ranks.MessageChecks;
-import dev.weft.standalone.ranks.CommunicatorChecks;
-import dev.weft.standalone.ranks.CollectiveChecks;
-import dev.weft.standalone.ranks.Ranks;
 import dev.weft.standalone.ranks.Mistaken;
+import dev.weft.standalone.ranks.Ranks;
+import dev.weft.standalone.ranks.ThreadChecks;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import mpi.MPI;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Package {@code mpi} in real jobs. The checks are in {@link Ranks} and its subclasses. */
 class MpiIT {
@@ -28,13 +29,16 @@ class MpiIT {
         command.command().addAll(List.of(arguments));
         command.environment().put("MPIR_CVAR_NAMESERV_FILE_PUBDIR", names.toString());
         command.environment().put("MPIR_CVAR_CH4_OFI_MAX_EAGAIN_RETRY", "2");
-return command;
+        return command;
     }
 
     private void passes(int ranks, int threadLevel, Class<?>... checks) throws Exception {
         ProcessBuilder command = job(ranks, Ranks.class, Integer.toString(threadLevel));
         Stream.of(checks).map(Class::getSimpleName).forEach(command.command()::add);
-        List<String> expected = Stream.of(checks).flatMap(type -> Ranks.checks(type).stream()).map(check -> check.getName()).toList();
+        List<String> expected = Stream.of(checks)
+                .flatMap(type -> Ranks.checks(type).stream())
+                .map(check -> check.getName())
+                .toList();
 
         assertThat(Command.run(command)).isEqualTo(new Child.Exit(expected, 0));
     }
@@ -46,14 +50,24 @@ return command;
 
     @Test
     void threadsShareTwoRanks() throws Exception {
-        passes(2, MPI.THREAD_MULTIPLE, ThreadChecks.class, MessageChecks.class, CollectiveChecks.class, CommunicatorChecks.class, HintChecks.class);
+        passes(
+                2,
+                MPI.THREAD_MULTIPLE,
+                ThreadChecks.class,
+                MessageChecks.class,
+                CollectiveChecks.class,
+                CommunicatorChecks.class,
+                HintChecks.class);
     }
 
     @Test
     void twoJobsMeetAtAPublishedPort() throws Exception {
         try (Child server = new Child(job(2, Meeter.class, "server"))) {
             assertThat(server.readLine()).isEqualTo("published");
-            assertThat(names.toFile().listFiles()).singleElement().satisfies(file -> assertThat(Files.getPosixFilePermissions(file.toPath())).hasSize(2));
+            assertThat(names.toFile().listFiles())
+                    .singleElement()
+                    .satisfies(file -> assertThat(Files.getPosixFilePermissions(file.toPath()))
+                            .hasSize(2));
             Child.Exit expected = new Child.Exit(List.of("[0, 1, 0]"), 0);
 
             assertThat(Command.run(job(1, Meeter.class, "client"))).isEqualTo(expected);
@@ -78,7 +92,9 @@ return command;
 
     @Test
     void haloExchangeFindsItsAnswerOnUnevenTiles() throws Exception {
-        Child.Exit exit = Command.run("run -n 4 " + Platform.ROOT.resolve("bundles/testing/examples/src/main/java/dev/weft/examples/HaloExchange.java") + " 37 20");
+        Child.Exit exit = Command.run("run -n 4 "
+                + Platform.ROOT.resolve("bundles/testing/examples/src/main/java/dev/weft/examples/HaloExchange.java")
+                + " 37 20");
         assertThat(exit.lines()).singleElement().asString().startsWith("20 steps on 37 x 37 cells, 4 ranks: correct");
         assertThat(exit.status()).isZero();
     }

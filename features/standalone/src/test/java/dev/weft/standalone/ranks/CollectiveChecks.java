@@ -1,34 +1,37 @@
 package dev.weft.standalone.ranks;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.ByteBuffer;
 import java.util.Collections;
-import java.util.function.IntBinaryOperator;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
-import mpi.DoubleComplex;
-import mpi.MPIException;
-import mpi.UserFunction;
+import java.util.function.IntBinaryOperator;
+import java.util.stream.IntStream;
 import mpi.Comm;
 import mpi.Datatype;
-import mpi.Request;
-import mpi.Op;
-import mpi.MPI;
+import mpi.DoubleComplex;
 import mpi.DoubleInt;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Op;
+import mpi.Request;
+import mpi.UserFunction;
 
 public final class CollectiveChecks extends Ranks {
     /** Joins decimal digits, which does not commute. An item is a number and the power of ten above it, with a gap between. */
-    static final Op JOIN = new Op(new UserFunction() {
-        @Override
-        public void call(Object inVec, Object inOutVec, int count, Datatype datatype) {
-            int[] left = (int[]) inVec, right = (int[]) inOutVec;
-            for (int i = 0; i < 3 * count; i += 3) {
-                right[i] += left[i] * right[i + 2];
-                right[i + 2] *= left[i + 2];
-            }
-        }
-    }, false);
+    static final Op JOIN = new Op(
+            new UserFunction() {
+                @Override
+                public void call(Object inVec, Object inOutVec, int count, Datatype datatype) {
+                    int[] left = (int[]) inVec, right = (int[]) inOutVec;
+                    for (int i = 0; i < 3 * count; i += 3) {
+                        right[i] += left[i] * right[i + 2];
+                        right[i + 2] *= left[i + 2];
+                    }
+                }
+            },
+            false);
 
     private final int last = size - 1;
 
@@ -36,7 +39,10 @@ public final class CollectiveChecks extends Ranks {
     private final int[] counts = ints(size, i -> i + 1);
 
     private final int[] displs = ints(size, i -> (size * (size + 1) - (i + 1) * (i + 2)) / 2);
-    private final int[] shares = IntStream.range(0, size).map(i -> last - i).flatMap(i -> IntStream.of(ints(i + 1, _ -> i))).toArray();
+    private final int[] shares = IntStream.range(0, size)
+            .map(i -> last - i)
+            .flatMap(i -> IntStream.of(ints(i + 1, _ -> i)))
+            .toArray();
 
     CollectiveChecks() throws MPIException {}
 
@@ -46,7 +52,8 @@ public final class CollectiveChecks extends Ranks {
             WORLD.bcast(two, 2, rank == root ? MPI.INT : spaced(), root);
             assertThat(two).isEqualTo(rank == root ? new int[] {root, 9} : spread(root, 9));
 
-            WORLD.iGather(new int[] {rank}, 1, MPI.INT, rank == root ? all : null, 1, spaced(), root).waitFor();
+            WORLD.iGather(new int[] {rank}, 1, MPI.INT, rank == root ? all : null, 1, spaced(), root)
+                    .waitFor();
             assertThat(all).isEqualTo(rank == root ? spread(ints(size, i -> i)) : blank(2 * size));
             WORLD.scatter(all, 1, spaced(), one, 1, MPI.INT, root);
             assertThat(one).containsExactly(rank);
@@ -56,12 +63,16 @@ public final class CollectiveChecks extends Ranks {
     public void unequalSharesGoWhereTheirDisplacementsSay() throws MPIException {
         for (boolean plain : new boolean[] {true, false}) {
             Datatype type = plain ? MPI.INT : spaced();
-            int[] expected = plain ? shares : spread(shares), own = ints(rank + 1, _ -> rank), all = blank(expected.length), back = blank(rank + 1);
+            int[] expected = plain ? shares : spread(shares),
+                    own = ints(rank + 1, _ -> rank),
+                    all = blank(expected.length),
+                    back = blank(rank + 1);
             WORLD.gatherv(own, own.length, MPI.INT, all, counts, displs, type, last);
             assertThat(all).isEqualTo(rank == last ? expected : blank(all.length));
             WORLD.scatterv(all, counts, displs, type, back, back.length, MPI.INT, last);
             assertThat(back).isEqualTo(own);
-            WORLD.iAllGatherv(own, own.length, MPI.INT, all, counts, displs, type).waitFor();
+            WORLD.iAllGatherv(own, own.length, MPI.INT, all, counts, displs, type)
+                    .waitFor();
             assertThat(all).isEqualTo(expected);
 
             all = blank(expected.length);
@@ -79,7 +90,8 @@ public final class CollectiveChecks extends Ranks {
         WORLD.scatter(all, 1, spaced(), 0);
         assertThat(all[0]).isEqualTo(rank);
 
-        int[] varied = IntStream.of(shares).map(owner -> owner == rank ? owner : -1).toArray();
+        int[] varied =
+                IntStream.of(shares).map(owner -> owner == rank ? owner : -1).toArray();
         WORLD.allGatherv(varied, counts, displs, MPI.INT);
         assertThat(varied).isEqualTo(shares);
     }
@@ -95,11 +107,31 @@ public final class CollectiveChecks extends Ranks {
     }
 
     public void predefinedOperationsCompute() throws MPIException {
-        Map<Op, IntBinaryOperator> operations = Map.of(MPI.SUM, Integer::sum, MPI.PROD, (a, b) -> a * b, MPI.MAX, Math::max, MPI.MIN, Math::min, MPI.BAND, (a, b) -> a & b, MPI.BOR, (a, b) -> a | b, MPI.BXOR, (a, b) -> a ^ b);
+        Map<Op, IntBinaryOperator> operations = Map.of(
+                MPI.SUM,
+                Integer::sum,
+                MPI.PROD,
+                (a, b) -> a * b,
+                MPI.MAX,
+                Math::max,
+                MPI.MIN,
+                Math::min,
+                MPI.BAND,
+                (a, b) -> a & b,
+                MPI.BOR,
+                (a, b) -> a | b,
+                MPI.BXOR,
+                (a, b) -> a ^ b);
         for (Op op : List.of(MPI.SUM, MPI.PROD, MPI.MAX, MPI.MIN, MPI.BAND, MPI.BOR, MPI.BXOR)) {
             int[] values = ints(50_000, i -> i - 3 * rank);
             WORLD.allReduce(values, values.length, MPI.INT, op);
-            assertThat(values).isEqualTo(ints(values.length, i -> IntStream.range(0, size).map(r -> i - 3 * r).reduce(operations.get(op)).orElseThrow()));
+            assertThat(values)
+                    .isEqualTo(ints(
+                            values.length,
+                            i -> IntStream.range(0, size)
+                                    .map(r -> i - 3 * r)
+                                    .reduce(operations.get(op))
+                                    .orElseThrow()));
         }
         boolean[] flags = {rank == last, true};
         WORLD.allReduce(flags, 2, MPI.BOOLEAN, MPI.LXOR);
@@ -122,7 +154,8 @@ public final class CollectiveChecks extends Ranks {
         second.putValue(1.5);
         second.putIndex(100 - rank);
         WORLD.allReduce(pairs, 2, MPI.DOUBLE_INT, MPI.MAXLOC);
-        assertThat(List.of(first.getValue(), first.getIndex(), second.getIndex())).isEqualTo(List.of((double) last, last, 100 - last));
+        assertThat(List.of(first.getValue(), first.getIndex(), second.getIndex()))
+                .isEqualTo(List.of((double) last, last, 100 - last));
     }
 
     public void userOperationsSeeTheirLayoutInOrderOfRank() throws MPIException {
@@ -135,7 +168,10 @@ public final class CollectiveChecks extends Ranks {
         result = blank(3);
         WORLD.exScan(own, result, 1, type, JOIN);
         assertThat(result[0]).isEqualTo(rank == 0 ? -1 : digits(rank));
-        refused(MPI.ERR_OP, "overrides neither", () -> Comm.reduceLocal(own, new int[1], 1, MPI.INT, new Op(new UserFunction() {}, true)));
+        refused(
+                MPI.ERR_OP,
+                "overrides neither",
+                () -> Comm.reduceLocal(own, new int[1], 1, MPI.INT, new Op(new UserFunction() {}, true)));
     }
 
     private static int digits(int count) {

@@ -1,19 +1,20 @@
 package dev.weft.standalone.ranks;
 
-import java.util.stream.IntStream;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
-import mpi.DistGraphNeighbors;
-import mpi.MPIException;
-import mpi.Group;
+
+import java.util.List;
+import java.util.stream.IntStream;
 import mpi.CartComm;
-import mpi.Info;
 import mpi.Comm;
-import mpi.Intracomm;
-import mpi.Request;
+import mpi.DistGraphNeighbors;
 import mpi.GraphComm;
-import mpi.MPI;
+import mpi.Group;
+import mpi.Info;
 import mpi.Intercomm;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Request;
 
 public final class CommunicatorChecks extends Ranks {
     CommunicatorChecks() throws MPIException {}
@@ -30,7 +31,9 @@ public final class CommunicatorChecks extends Ranks {
         }
         Intracomm first = WORLD.iDup(), second = WORLD.dup();
         first.getRequest().waitFor();
-        Request[] sends = {first.isSend(new int[] {1}, 1, MPI.INT, next, 0), second.isSend(new int[] {2}, 1, MPI.INT, next, 0)};
+        Request[] sends = {
+            first.isSend(new int[] {1}, 1, MPI.INT, next, 0), second.isSend(new int[] {2}, 1, MPI.INT, next, 0)
+        };
         int[] got = new int[1];
         second.recv(got, 1, MPI.INT, MPI.ANY_SOURCE, MPI.ANY_TAG);
         assertThat(got).containsExactly(2);
@@ -45,9 +48,13 @@ public final class CommunicatorChecks extends Ranks {
     }
 
     public void splitsAndGroupsOrderTheirRanks() throws MPIException {
-        assertThat(worldRanks(WORLD.split(rank % 2, -rank))).isEqualTo(IntStream.of(ints(size, i -> size - 1 - i)).filter(r -> r % 2 == rank % 2).toArray());
+        assertThat(worldRanks(WORLD.split(rank % 2, -rank)))
+                .isEqualTo(IntStream.of(ints(size, i -> size - 1 - i))
+                        .filter(r -> r % 2 == rank % 2)
+                        .toArray());
         assertThat(WORLD.split(rank == 0 ? MPI.UNDEFINED : 0, 0).isNull()).isEqualTo(rank == 0);
-        assertThat(Comm.compare(WORLD.splitType(Comm.TYPE_SHARED, -rank, MPI.INFO_NULL), WORLD)).isEqualTo(MPI.SIMILAR);
+        assertThat(Comm.compare(WORLD.splitType(Comm.TYPE_SHARED, -rank, MPI.INFO_NULL), WORLD))
+                .isEqualTo(MPI.SIMILAR);
         int[] chosen = {size - 1, 0};
         Group group = WORLD.getGroup().incl(chosen);
         Intracomm created = WORLD.create(group);
@@ -69,7 +76,8 @@ public final class CommunicatorChecks extends Ranks {
         Comm copy = comm.clone();
         comm.deleteAttr(key);
         assertThat(comm.getAttr(key)).isNull();
-        assertThat(List.of(copy.getAttr(key), copy.getInfo().get("hint"), copy.getErrhandler())).containsExactly("value", "yes", MPI.ERRORS_RETURN);
+        assertThat(List.of(copy.getAttr(key), copy.getInfo().get("hint"), copy.getErrhandler()))
+                .containsExactly("value", "yes", MPI.ERRORS_RETURN);
         assertThat(copy.dupWithInfo(MPI.INFO_NULL).getInfo().size()).isZero();
         Comm.freeKeyval(key);
         refused(MPI.ERR_KEYVAL, "key " + key, () -> comm.getAttr(key));
@@ -94,18 +102,35 @@ public final class CommunicatorChecks extends Ranks {
     }
 
     public void graphsDeliverAlongTheirEdges() throws MPIException {
-        GraphComm ring = WORLD.createGraph(ints(size, i -> 2 * i + 2), ints(2 * size, i -> (i / 2 + (i % 2 == 0 ? 1 : size - 1)) % size), false);
+        GraphComm ring = WORLD.createGraph(
+                ints(size, i -> 2 * i + 2), ints(2 * size, i -> (i / 2 + (i % 2 == 0 ? 1 : size - 1)) % size), false);
         int[] got = blank(4);
         ring.iNeighborAllGather(new int[] {rank}, 1, MPI.INT, got, 1, spaced()).waitFor();
         assertThat(got).isEqualTo(spread(ring.getNeighbors(rank))).isEqualTo(spread(next, previous));
 
         int named = rank == 0 ? size : 0;
-        GraphComm oneWay = WORLD.createDistGraph(ints(named, i -> i), ints(named, _ -> 1), ints(named, i -> (i + 1) % size), ints(named, i -> 50 + i), MPI.INFO_NULL, false);
+        GraphComm oneWay = WORLD.createDistGraph(
+                ints(named, i -> i),
+                ints(named, _ -> 1),
+                ints(named, i -> (i + 1) % size),
+                ints(named, i -> 50 + i),
+                MPI.INFO_NULL,
+                false);
         DistGraphNeighbors edges = oneWay.getDistGraphNeighbors();
-        assertThat(List.of(edges.getSource(0), edges.getSourceWeight(0), edges.getDestination(0), edges.getOutDegree())).containsExactly(previous, 50 + previous, next, 1);
-        oneWay.neighborAllToAllv(new int[] {0, 70 + rank}, new int[] {1}, new int[] {1}, MPI.INT, got, new int[] {1}, new int[] {3}, MPI.INT);
+        assertThat(List.of(edges.getSource(0), edges.getSourceWeight(0), edges.getDestination(0), edges.getOutDegree()))
+                .containsExactly(previous, 50 + previous, next, 1);
+        oneWay.neighborAllToAllv(
+                new int[] {0, 70 + rank},
+                new int[] {1},
+                new int[] {1},
+                MPI.INT,
+                got,
+                new int[] {1},
+                new int[] {3},
+                MPI.INT);
         assertThat(got[3]).isEqualTo(70 + previous);
-        GraphComm adjacent = WORLD.createDistGraphAdjacent(new int[] {next}, new int[] {previous}, MPI.INFO_NULL, false);
+        GraphComm adjacent =
+                WORLD.createDistGraphAdjacent(new int[] {next}, new int[] {previous}, MPI.INFO_NULL, false);
         adjacent.neighborAllGatherv(new int[] {rank}, 1, MPI.INT, got, new int[] {1}, new int[] {1}, MPI.INT);
         assertThat(got[1]).isEqualTo(next);
     }

@@ -1,9 +1,10 @@
 package dev.weft.standalone.ranks;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import mpi.Info;
 import mpi.Intracomm;
 import mpi.MPI;

@@ -1,10 +1,10 @@
 package dev.weft.standalone.ranks;
 
 import java.util.Arrays;
-import mpi.MPIException;
+import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
-import mpi.Intercomm;
+import mpi.MPIException;
 
 /** One of two jobs that find each other by name, and check collectives across the connection and over both. */
 public final class Meeter {

@@ -1,18 +1,19 @@
 package dev.weft.standalone.ranks;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.List;
-import java.lang.management.ManagementFactory;
-import java.lang.foreign.MemorySegment;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.sun.management.ThreadMXBean;
-import mpi.MPIException;
 import mpi.Datatype;
-import mpi.Request;
+import mpi.MPI;
+import mpi.MPIException;
 import mpi.Message;
 import mpi.Prequest;
-import mpi.MPI;
+import mpi.Request;
 import mpi.Status;
 
 public final class MessageChecks extends Ranks {
@@ -20,7 +21,9 @@ public final class MessageChecks extends Ranks {
 
     public void everyKindOfBufferCarriesEverySize() throws MPIException {
         for (int count : new int[] {0, 1, 100, 5000, 300_000}) {
-            int[] data = ints(count, i -> 7 * i + rank), expected = ints(count, i -> 7 * i + previous), array = new int[count];
+            int[] data = ints(count, i -> 7 * i + rank),
+                    expected = ints(count, i -> 7 * i + previous),
+                    array = new int[count];
             IntBuffer direct = MPI.newIntBuffer(count);
             Request receive = WORLD.iRecv(direct, count, MPI.INT, previous, 1);
             WORLD.send(data, count, MPI.INT, next, 1);
@@ -73,8 +76,8 @@ public final class MessageChecks extends Ranks {
         int[] data = ints(100_000, i -> i + rank);
         byte[] room = new byte[4 * data.length + MPI.BSEND_OVERHEAD];
         refused(MPI.ERR_BUFFER, "attachBuffer", () -> WORLD.bSend(data, data.length, MPI.INT, next, 0));
-WORLD.bSend(data, 1, MPI.INT, next, 0);
-WORLD.recv(new int[1], 1, MPI.INT, previous, 0);
+        WORLD.bSend(data, 1, MPI.INT, next, 0);
+        WORLD.recv(new int[1], 1, MPI.INT, previous, 0);
         MPI.attachBuffer(room);
         refused(MPI.ERR_BUFFER, "500128 bytes", () -> WORLD.bSend(new byte[500_000], 500_000, MPI.BYTE, next, 0));
         WORLD.bSend(data, data.length, MPI.INT, next, 0);
@@ -88,7 +91,8 @@ WORLD.recv(new int[1], 1, MPI.INT, previous, 0);
         WORLD.send(new int[] {1, 2}, 2, MPI.INT, next, 5);
         WORLD.send(new int[] {3}, 1, MPI.INT, next, 5);
         Status status = WORLD.probe(MPI.ANY_SOURCE, MPI.ANY_TAG);
-        assertThat(List.of(status.getSource(), status.getTag(), status.getCount(MPI.INT))).containsExactly(previous, 5, 2);
+        assertThat(List.of(status.getSource(), status.getTag(), status.getCount(MPI.INT)))
+                .containsExactly(previous, 5, 2);
         Message message = new Message();
         message.mProbe(previous, 5, WORLD);
         int[] got = blank(4);
@@ -115,7 +119,11 @@ WORLD.recv(new int[1], 1, MPI.INT, previous, 0);
     }
 
     public void arraysOfRequestsReportThoseThatEnded() throws MPIException {
-        Request[] requests = {WORLD.iRecv(new int[2], 1, spaced(), previous, 0), MPI.REQUEST_NULL, WORLD.iRecv(new int[1], 1, MPI.INT, previous, 2)};
+        Request[] requests = {
+            WORLD.iRecv(new int[2], 1, spaced(), previous, 0),
+            MPI.REQUEST_NULL,
+            WORLD.iRecv(new int[1], 1, MPI.INT, previous, 2)
+        };
         assertThat(Request.testAnyStatus(requests)).isNull();
         assertThat(Request.testSome(requests)).isEmpty();
         WORLD.barrier();
@@ -143,12 +151,14 @@ WORLD.recv(new int[1], 1, MPI.INT, previous, 0);
 
     public void nobodyTakesAndGivesNothing() throws MPIException {
         Status status = WORLD.sendRecv(null, 3, MPI.INT, MPI.PROC_NULL, 0, null, 3, MPI.INT, MPI.PROC_NULL, 0);
-        assertThat(List.of(status.getSource(), status.getTag(), status.getCount(MPI.INT))).containsExactly(MPI.PROC_NULL, MPI.ANY_TAG, 0);
+        assertThat(List.of(status.getSource(), status.getTag(), status.getCount(MPI.INT)))
+                .containsExactly(MPI.PROC_NULL, MPI.ANY_TAG, 0);
     }
 
     public void packedDataIsAnOrdinaryMessage() throws MPIException {
         byte[] packed = new byte[WORLD.packSize(2, MPI.INT) + WORLD.packSize(1, MPI.DOUBLE)];
-        int end = WORLD.pack(new double[] {rank}, 1, MPI.DOUBLE, packed, WORLD.pack(spread(4, 5), 2, spaced(), packed, 0));
+        int end = WORLD.pack(
+                new double[] {rank}, 1, MPI.DOUBLE, packed, WORLD.pack(spread(4, 5), 2, spaced(), packed, 0));
         WORLD.sendRecvReplace(packed, end, MPI.PACKED, next, 0, previous, 0);
         int[] pair = new int[2];
         double[] one = new double[1];
@@ -178,16 +188,33 @@ WORLD.recv(new int[1], 1, MPI.INT, previous, 0);
         refused(MPI.ERR_COUNT, "count -2", () -> WORLD.send(one, -2, MPI.INT, next, 0));
         refused(MPI.ERR_COUNT, "count 2 of MPI_INT", () -> WORLD.recv(one, 2, MPI.INT, next, 0));
         refused(MPI.ERR_TYPE, "MPI_DATATYPE_NULL", () -> WORLD.send(one, 1, MPI.DATATYPE_NULL, next, 0));
-        refused(MPI.ERR_TYPE, "not committed", () -> WORLD.send(one, 1, Datatype.createContiguous(1, MPI.INT), next, 0));
+        refused(
+                MPI.ERR_TYPE,
+                "not committed",
+                () -> WORLD.send(one, 1, Datatype.createContiguous(1, MPI.INT), next, 0));
         refused(MPI.ERR_BUFFER, "int[][]", () -> WORLD.send(new int[1][1], 1, MPI.INT, next, 0));
         refused(MPI.ERR_BUFFER, "null", () -> WORLD.send(null, 1, MPI.INT, next, 0));
-        refused(MPI.ERR_BUFFER, "read-only", () -> WORLD.recv(MPI.newIntBuffer(1).asReadOnlyBuffer(), 1, MPI.INT, next, 0));
-        refused(MPI.ERR_BUFFER, "byte order", () -> WORLD.allReduce(ByteBuffer.allocateDirect(4).asIntBuffer(), 1, MPI.INT, MPI.SUM));
-refused(MPI.ERR_ROOT, "root 99", () -> WORLD.bcast(one, 1, MPI.INT, 99));
-        refused(MPI.ERR_OP, "BAND does not reduce datatype MPI_FLOAT", () -> WORLD.allReduce(one, 1, MPI.FLOAT, MPI.BAND));
-        refused(MPI.ERR_TRUNCATE, "8 bytes", () -> WORLD.allGather(new long[1], 1, MPI.LONG, new int[size], 1, MPI.INT));
+        refused(
+                MPI.ERR_BUFFER,
+                "read-only",
+                () -> WORLD.recv(MPI.newIntBuffer(1).asReadOnlyBuffer(), 1, MPI.INT, next, 0));
+        refused(
+                MPI.ERR_BUFFER,
+                "byte order",
+                () -> WORLD.allReduce(ByteBuffer.allocateDirect(4).asIntBuffer(), 1, MPI.INT, MPI.SUM));
+        refused(MPI.ERR_ROOT, "root 99", () -> WORLD.bcast(one, 1, MPI.INT, 99));
+        refused(
+                MPI.ERR_OP,
+                "BAND does not reduce datatype MPI_FLOAT",
+                () -> WORLD.allReduce(one, 1, MPI.FLOAT, MPI.BAND));
+        refused(
+                MPI.ERR_TRUNCATE,
+                "8 bytes",
+                () -> WORLD.allGather(new long[1], 1, MPI.LONG, new int[size], 1, MPI.INT));
         refused(MPI.ERR_TOPOLOGY, "no topology", () -> WORLD.neighborAllGather(one, 1, MPI.INT, one, 1, MPI.INT));
-        assertThat(WORLD.sendRecv(one, 1, MPI.INT, next, largest, new int[1], 1, MPI.INT, previous, MPI.ANY_TAG).getTag()).isEqualTo(largest);
+        assertThat(WORLD.sendRecv(one, 1, MPI.INT, next, largest, new int[1], 1, MPI.INT, previous, MPI.ANY_TAG)
+                        .getTag())
+                .isEqualTo(largest);
     }
 
     public void shortMessagesAllocateOnlyWhatTheyReturn() throws MPIException {

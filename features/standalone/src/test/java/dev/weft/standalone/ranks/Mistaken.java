@@ -1,7 +1,7 @@
 package dev.weft.standalone.ranks;
 
-import mpi.MPIException;
 import mpi.MPI;
+import mpi.MPIException;
 
 /** Rank 1 names a rank that does not exist, while rank 0 waits for it. With an argument, errors are fatal and it tries to go on. */
 public final class Mistaken {

@@ -1,19 +1,20 @@
 package dev.weft.standalone.ranks;
 
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import java.lang.reflect.Modifier;
+
 import java.lang.reflect.Method;
-import mpi.MPIException;
-import mpi.Intracomm;
+import java.lang.reflect.Modifier;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mpi.Datatype;
+import mpi.Intracomm;
 import mpi.MPI;
+import mpi.MPIException;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /**
  * Runs every check of the named classes on each rank of one job, since a job costs a JVM for each rank. A check is a public method
@@ -53,12 +54,17 @@ public class Ranks {
     }
 
     public static List<Method> checks(Class<?> type) {
-        return Stream.of(type.getDeclaredMethods()).filter(method -> Modifier.isPublic(method.getModifiers()))
-                .sorted(Comparator.comparing(method -> method.getName())).toList();
+        return Stream.of(type.getDeclaredMethods())
+                .filter(method -> Modifier.isPublic(method.getModifiers()))
+                .sorted(Comparator.comparing(method -> method.getName()))
+                .toList();
     }
 
     static void refused(int errorClass, String text, ThrowingCallable call) {
-        assertThatThrownBy(call).hasMessageContaining(text).isInstanceOfSatisfying(MPIException.class, e -> assertThat(e.getErrorClass()).isEqualTo(errorClass));
+        assertThatThrownBy(call)
+                .hasMessageContaining(text)
+                .isInstanceOfSatisfying(
+                        MPIException.class, e -> assertThat(e.getErrorClass()).isEqualTo(errorClass));
     }
 
     static int[] ints(int count, IntUnaryOperator value) {

@@ -1,17 +1,18 @@
 package dev.weft.standalone.ranks;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
-import java.util.Set;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.concurrent.ExecutorCompletionService;
-import mpi.MPIException;
 import mpi.Intracomm;
-import mpi.Request;
-import mpi.Message;
 import mpi.MPI;
+import mpi.MPIException;
+import mpi.Message;
+import mpi.Request;
 
 public final class ThreadChecks extends Ranks {
     private static final int THREADS = 3;
@@ -23,7 +24,8 @@ public final class ThreadChecks extends Ranks {
     }
 
     private static void together(Work work) throws Exception {
-        ExecutorService pool = Executors.newFixedThreadPool(THREADS, Thread.ofPlatform().daemon().factory());
+        ExecutorService pool = Executors.newFixedThreadPool(
+                THREADS, Thread.ofPlatform().daemon().factory());
         var ended = new ExecutorCompletionService<Integer>(pool);
         IntStream.range(0, THREADS).forEach(thread -> {
             var _ = ended.submit(() -> {
