@@ -171,6 +171,8 @@ final class Crew {
         }
 
         @Override
-        public void finish() { barrier(); }
+        public void finish() {
+            barrier();
+        }
     }
 }

@@ -54,7 +54,8 @@ class JobLaunchIT {
                                 System.getenv("OMPI_MCA_m"), System.getenv("X"), IO.readln()));
                     }
                 }""");
-        try (Child job = new Child(Command.of("run -XX:AOTMode=on -Dp=property -n 2 --mca m mca -x X=x " + source + " -n"))) {
+        try (Child job =
+                new Child(Command.of("run -XX:AOTMode=on -Dp=property -n 2 --mca m mca -x X=x " + source + " -n"))) {
             job.writeLine("input");
             Child.Exit exit = job.finish();
             assertThat(exit.lines())
@@ -142,6 +143,14 @@ class JobLaunchIT {
         Child.Exit exit = isolated(hydra("-n 2 WEFT " + deed));
         assertThat(exit.lines()).anyMatch(line -> line.startsWith("weft: rank 1 "));
         assertThat(exit.status()).isEqualTo(status);
+    }
+
+    @Test
+    void neighbourEndsAJobThatItsLauncherWouldLetRunOn(@TempDir Path folder) throws Exception {
+        Path hiding = Files.writeString(folder.resolve("hiding"), "\"$@\"; exec sleep 170");
+        Child.Exit exit = isolated(hydra("-n 2 sh " + hiding + " WEFT die"));
+        assertThat(exit.lines()).contains("weft: rank 1 has died, which ends the job");
+        assertThat(exit.status()).isNotZero();
     }
 
     @Test

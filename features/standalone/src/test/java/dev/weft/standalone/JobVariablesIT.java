@@ -115,9 +115,8 @@ class JobVariablesIT {
         Attributes usual = asked("");
         assertThat(List.of(usual.addressVectorType(), usual.progress(), usual.controlProgress(), usual.threading()))
                 .isEqualTo(List.of(AddressVectorType.TABLE, Progress.MANUAL, Progress.MANUAL, Threading.DOMAIN));
-        assertThat(usual.capabilities())
-                .contains(Capability.TAGGED, Capability.RMA, Capability.ATOMIC);
-assertThat(usual.transmit().operationFlags()).isEmpty();
+        assertThat(usual.capabilities()).contains(Capability.TAGGED, Capability.RMA, Capability.ATOMIC);
+        assertThat(usual.transmit().operationFlags()).isEmpty();
         assertThat(usual.registrationModes()).containsOnly(RegistrationMode.ALLOCATED, RegistrationMode.PROVIDER_KEY);
         assertThat(asked("_ENABLE_AV_TABLE=0").addressVectorType()).isEqualTo(AddressVectorType.MAP);
         assertThat(asked("_ENABLE_DATA_AUTO_PROGRESS=1").progress()).isEqualTo(Progress.AUTOMATIC);
@@ -125,7 +124,7 @@ assertThat(usual.transmit().operationFlags()).isEmpty();
         assertThat(asked("_ENABLE_MR_ALLOCATED=0").registrationModes()).containsOnly(RegistrationMode.PROVIDER_KEY);
         assertThat(asked("_ENABLE_TAGGED=off").capabilities()).doesNotContain(Capability.TAGGED);
         assertThat(asked("_ENABLE_AM=1").capabilities()).contains(Capability.MULTI_RECEIVE);
-assertThat(asked("PROVIDER=default _ENABLE_AM=0").capabilities()).doesNotContain(Capability.MULTI_RECEIVE);
+        assertThat(asked("PROVIDER=default _ENABLE_AM=0").capabilities()).doesNotContain(Capability.MULTI_RECEIVE);
         assertThat(asked("_ENABLE_ATOMICS=0").capabilities())
                 .contains(Capability.RMA)
                 .doesNotContain(Capability.ATOMIC);
@@ -155,7 +154,8 @@ assertThat(asked("PROVIDER=default _ENABLE_AM=0").capabilities()).doesNotContain
     @ParameterizedTest
     @CsvSource({"'', 8", "_NUM_AM_BUFFERS=3, 3", "_NUM_AM_BUFFERS=99, 8", "_NUM_AM_BUFFERS=0, 0"})
     void activeMessagesHaveSoManyBuffers(String settings, int buffers) throws Exception {
-        assertThat(withFlag(opened("_ENABLE_AM=1 " + settings), "receive", Flags.MULTI_RECEIVE)).hasSize(buffers);
+        assertThat(withFlag(opened("_ENABLE_AM=1 " + settings), "receive", Flags.MULTI_RECEIVE))
+                .hasSize(buffers);
     }
 
     @ParameterizedTest

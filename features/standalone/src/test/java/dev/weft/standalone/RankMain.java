@@ -37,7 +37,7 @@ final class RankMain {
                 case "abort" -> job.abort(7, "out of\033 luck");
                 case "throw" -> throw new IllegalStateException("out of luck");
                 case "die" -> Runtime.getRuntime().halt(9);
-case "leave" -> System.exit(0);
+                case "leave" -> System.exit(0);
                 default -> {}
             }
         }

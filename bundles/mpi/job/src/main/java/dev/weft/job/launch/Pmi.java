@@ -93,7 +93,9 @@ final class Pmi implements Launch {
         put("process-" + rank, Vigil.identify(ProcessHandle.current()));
         barrier();
         if (nodes == null) {
-            nodes = Nodes.numbered(IntStream.range(0, size).mapToObj(each -> get("host-" + each)).toList());
+            nodes = Nodes.numbered(IntStream.range(0, size)
+                    .mapToObj(each -> get("host-" + each))
+                    .toList());
         }
         int neighbour = Vigil.neighbour(nodes, rank);
         vigil.keep(get("process-" + neighbour), () -> {
@@ -153,8 +155,6 @@ final class Pmi implements Launch {
         finished = true;
         line.ask("finalize", "finalize_ack");
     }
-
-    
 
     /** Hydra would end the job with status 0. */
     private void desert() {

@@ -47,7 +47,7 @@ final class Wishes {
     }
 
     /** For the surveyed offer, as the set will use it. The job's own locks make calls take turns. Delivery is not asked
- * for as an operation flag: writes have it anyway, and every send would wait for it. */
+     * for as an operation flag: writes have it anyway, and every send would wait for it. */
     static Hints of(CapabilitySet set, Offer surveyed, String provider, Place source, ApiVersion api) {
         Set<Capability> capabilities = EnumSet.of(Capability.SOURCE);
         set.features().forEach(feature -> capabilities.addAll(feature.capabilities()));
@@ -55,7 +55,7 @@ final class Wishes {
         if (set.has(Feature.ATOMICS)) {
             order.addAll(Feature.ATOMIC_ORDER);
         }
-        
+
         boolean table = set.has(Feature.AV_TABLE) && Feature.AV_TABLE.isIn(surveyed);
         return Hints.builder()
                 .provider(provider)
@@ -74,7 +74,6 @@ final class Wishes {
                         .registrationModes(duties(set, api))
                         .transmit(ContextAttributes.NONE
                                 .withMessageOrder(order)
-                                
                                 .withShared(set.has(Feature.SHARED_CONTEXTS))))
                 .build();
     }
