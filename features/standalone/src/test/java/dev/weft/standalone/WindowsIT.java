@@ -11,10 +11,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** One-sided windows in real jobs, on the transport's own remote memory and on messages. */
 class WindowsIT {
     @ParameterizedTest
-    @CsvSource({"3, 0, RMA=1", "2, 3, RMA=1", "2, 0, RMA=0"})
-    void ranksPassEveryCheck(int ranks, int threadLevel, String setting) throws Exception {
-        ProcessBuilder command =
-                Command.of("MPIR_CVAR_CH4_OFI_ENABLE_" + setting + " run -n " + ranks + " -XX:TieredStopAtLevel=1 -cp");
+    @CsvSource({"3, 0, 1", "2, 3, 1", "2, 0, 0"})
+    void ranksPassEveryCheck(int ranks, int threadLevel, String remoteMemory) throws Exception {
+        ProcessBuilder command = Command.of("run -n " + ranks + " -XX:TieredStopAtLevel=1 -cp");
+        command.environment().put("MPIR_CVAR_CH4_OFI_ENABLE_RMA", remoteMemory);
         command.command()
                 .addAll(List.of(
                         System.getProperty("java.class.path"),
