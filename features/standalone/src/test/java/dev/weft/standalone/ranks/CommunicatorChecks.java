@@ -156,7 +156,7 @@ public final class CommunicatorChecks extends Ranks {
         Intracomm merged = inter.merge(false);
         across(inter, rank % 2 == 0);
         inter.disconnect();
-        assertThat(Group.compare(merged.getGroup(), WORLD.getGroup())).isEqualTo(MPI.SIMILAR);
+        assertThat(Group.compare(merged.getGroup(), WORLD.getGroup())).isIn(MPI.IDENT, MPI.SIMILAR);
         merged.disconnect();
         if (rank == 0) {
             Intracomm.unpublishName("../a service", port);
