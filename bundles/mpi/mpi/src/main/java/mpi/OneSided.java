@@ -61,7 +61,7 @@ final class OneSided {
             Place place,
             Op op)
             throws MPIException {
-        Arithmetic arithmetic = arithmeticOf(op, place.type, results != null);
+        Arithmetic arithmetic = arithmeticOf(op, origin, place.type, results != null);
         boolean onlyReads = arithmetic == Arithmetic.NO_OP;
         long length = onlyReads ? place.bytes() : fitting(size(count, type), place.bytes());
         Basic basic = onlyReads ? elementOf(place.type, place.type) : elementOf(type, place.type);
@@ -161,14 +161,15 @@ final class OneSided {
         }
     }
 
-    private static Arithmetic arithmeticOf(@Nullable Op op, Datatype type, boolean fetches) throws MPIException {
+    private static Arithmetic arithmeticOf(Op op, @Nullable Buffer origin, Datatype type, boolean fetches)
+            throws MPIException {
         Arithmetic arithmetic = op == null ? null : op.arithmetic;
         if (arithmetic == null || (arithmetic == Arithmetic.NO_OP && !fetches)) {
             throw new MPIException(
                     MPI.ERR_OP, "a window takes only predefined operations, and MPI.NO_OP only where it fetches");
         }
         if (arithmetic != Arithmetic.REPLACE && arithmetic != Arithmetic.NO_OP) {
-            Op.reduction(op, type); // refuses one that does not suit the type
+            Reductions.reduction(op, type, origin, null); // refuses a type or a byte order that does not suit it
         }
         return arithmetic;
     }

@@ -178,8 +178,7 @@ final class Reductions {
         }
     }
 
-    private static Reduction reduction(Op op, Datatype type, @Nullable Object in, @Nullable Object out)
-            throws MPIException {
+    static Reduction reduction(Op op, Datatype type, @Nullable Object in, @Nullable Object out) throws MPIException {
         if (isSwapped(in) || isSwapped(out)) {
             throw new MPIException(
                     MPI.ERR_BUFFER,

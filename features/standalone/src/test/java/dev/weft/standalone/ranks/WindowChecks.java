@@ -3,6 +3,7 @@ package dev.weft.standalone.ranks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
@@ -284,6 +285,13 @@ public final class WindowChecks extends Ranks {
                 MPI.ERR_TYPE,
                 "same predefined",
                 () -> win.accumulate(data, 1, MPI.INT, next, 0, 1, MPI.FLOAT, MPI.SUM));
+        IntBuffer swapped = ByteBuffer.allocate(4)
+                .order(
+                        ByteOrder.nativeOrder().equals(ByteOrder.BIG_ENDIAN)
+                                ? ByteOrder.LITTLE_ENDIAN
+                                : ByteOrder.BIG_ENDIAN)
+                .asIntBuffer();
+        refused(MPI.ERR_BUFFER, "byte order", () -> win.accumulate(swapped, 1, MPI.INT, next, 0, 1, MPI.INT, MPI.SUM));
         refused(MPI.ERR_OP, "BOR", () -> win.accumulate(data, 1, MPI.FLOAT, next, 0, 1, MPI.FLOAT, MPI.BOR));
         refused(MPI.ERR_OP, "NO_OP", () -> win.accumulate(data, 1, MPI.INT, next, 0, 1, MPI.INT, MPI.NO_OP));
         win.unlock(next);
