@@ -45,7 +45,13 @@ class MpiIT {
 
     @Test
     void fiveRanksPassEveryCheck() throws Exception {
-        passes(5, MPI.THREAD_SINGLE, MessageChecks.class, CollectiveChecks.class, CommunicatorChecks.class);
+        passes(
+                5,
+                MPI.THREAD_SINGLE,
+                MessageChecks.class,
+                CollectiveChecks.class,
+                CommunicatorChecks.class,
+                HintChecks.class);
     }
 
     @Test
@@ -56,8 +62,7 @@ class MpiIT {
                 ThreadChecks.class,
                 MessageChecks.class,
                 CollectiveChecks.class,
-                CommunicatorChecks.class,
-                HintChecks.class);
+                CommunicatorChecks.class);
     }
 
     @Test
