@@ -10,6 +10,11 @@ public interface AddressTable {
     /** The peer's address; throws {@link IllegalArgumentException} if no peer has this number. */
     Address addressOf(long peer);
 
+    /** The same with the secret that it was inserted with, which {@link #addressOf} leaves out. */
+    default Address wholeAddressOf(long peer) {
+        return addressOf(peer);
+    }
+
     /** The peer's number, or {@link AddressVector#UNKNOWN}. */
     long numberOf(Address address);
 }

@@ -74,7 +74,7 @@ final class Secrets {
     @Nullable
     SecretKey ofPeer(Address peer) {
         long number = addresses.numberOf(peer);
-        return number == AddressVector.UNKNOWN ? null : of(addresses.addressOf(number));
+        return number == AddressVector.UNKNOWN ? null : of(addresses.wholeAddressOf(number));
     }
 
     /** Signs the kind of a greeting, and all that was said up to its end. */

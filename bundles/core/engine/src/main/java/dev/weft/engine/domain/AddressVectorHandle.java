@@ -25,6 +25,7 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
     private final boolean disconnects;
     private final List<@Nullable Address> addresses;
     private final Map<Address, Integer> numbers;
+    private final Map<Long, Address> withSecrets = new HashMap<>();
     private final BitSet freed = new BitSet();
 
     /** What other processes read, or what this one does. */
@@ -52,7 +53,7 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
             }
             int number = numbers.computeIfAbsent(canonical.withoutSecret(), this::place);
             if (!canonical.secret().isEmpty()) {
-                addresses.set(number, canonical); // a peer that was restarted has a new one
+                withSecrets.put((long) number, canonical); // a peer that was restarted has a new one
             }
             domain.usersOf(this).forEach(endpoint -> endpoint.driver().meet(number));
             return number;
@@ -68,6 +69,7 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
             Address address = plainAddressOf(peer);
             domain.usersOf(this).forEach(endpoint -> endpoint.forget(peer, disconnects));
             addresses.set((int) peer, null);
+            withSecrets.remove(peer);
             freed.set((int) peer);
             return requireNonNull(numbers.remove(address));
         });
@@ -75,7 +77,7 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
 
     @Override
     public Address lookup(long peer) {
-        return call(() -> addressOf(peer));
+        return call(() -> wholeAddressOf(peer));
     }
 
     @Override
@@ -106,6 +108,11 @@ final class AddressVectorHandle implements AddressVector, AddressTable {
             return plainAddressOf(peer);
         }
         return domain.source().contextAddress(plainAddressOf(Integer.toUnsignedLong((int) peer)), (int) index);
+    }
+
+    @Override
+    public Address wholeAddressOf(long peer) {
+        return withSecrets.getOrDefault(peer, addressOf(peer));
     }
 
     private Address plainAddressOf(long peer) {

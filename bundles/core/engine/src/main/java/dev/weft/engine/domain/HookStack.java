@@ -141,7 +141,7 @@ final class HookStack implements Site {
     @Override
     public @Nullable Address addressOf(long peer) {
         try {
-            return addresses.addressOf(peer).withoutSecret();
+            return addresses.addressOf(peer);
         } catch (IllegalArgumentException _) {
             return null;
         }
