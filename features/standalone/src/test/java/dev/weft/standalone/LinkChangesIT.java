@@ -4,15 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.weft.api.Domain;
+import dev.weft.api.Fabric;
 import dev.weft.api.Hints;
 import dev.weft.api.Offer;
 import dev.weft.api.PeerPath;
 import dev.weft.api.Progress;
+import dev.weft.conformance.Done;
 import dev.weft.conformance.Lab;
 import dev.weft.conformance.Node;
+import java.lang.foreign.Arena;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -23,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleException;
 
 /** Providers come and go under {@code ofi_link}. The two sides have a Weft each, so that they change by themselves. */
@@ -66,8 +74,55 @@ class LinkChangesIT {
                 .contains("shm", "tcp", "udp;ofi_rxd");
     }
 
+    /** The pauses let upkeep run. Any other thread that touched a buffer would fail its operation. */
+    @Test
+    void swapsAndUpkeepLeaveConfinedBuffersAloneAlsoWithTwoEndpointsInADomain() throws InterruptedException {
+        Offer offer = here.registry.offers(Platform.fastest(LINK).build()).getFirst();
+        try (Arena confined = Arena.ofConfined();
+                Fabric fabric = here.registry.openFabric(offer);
+                Swapper swapper = new Swapper(here, 3, 40)) {
+            Domain domain = fabric.openDomain(offer);
+            left = new Trader(domain, confined);
+            right = new Trader(domain, confined);
+            left.meet(right);
+            right.meet(left);
+            for (int round = 1; swapper.swaps() < 60; round++) {
+                trade(3);
+                Thread.sleep(round % 10 == 0 ? 250 : 10);
+            }
+        }
+    }
+
+    @Test
+    void sleepingWaiterGetsWhatIsSentOnEachNewPath() throws Exception {
+        try (Lab lab = new Lab(here.registry, () -> Platform.fastest(LINK));
+                Lab other = there.lab(LINK);
+                ExecutorService waiter = Executors.newSingleThreadExecutor()) {
+            Node receiver = lab.node();
+            Node sender = other.node();
+            for (String provider : List.of("shm", "tcp", "shm")) {
+                Bundle bundle = here.bundle("dev.weft." + provider);
+                Future<Done> arrival = waiter.submit(() -> {
+                    receiver.receive(100_000, 1, 0);
+                    return receiver.await();
+                });
+                Thread.sleep(50);
+                if (bundle.getState() == Bundle.ACTIVE) {
+                    bundle.stop();
+                } else {
+                    bundle.start();
+                }
+                sender.send(new byte[100_000], receiver, 1, 0);
+
+                arrival.get().succeeded();
+                sender.await().succeeded();
+            }
+        }
+    }
+
     @Test
     void trafficLeavesAProviderThatIsUninstalledAndComesBackToIt() throws Exception {
+        here.set("provider", "shm,tcp"); // or udp might answer first
         open(Progress.MANUAL);
         trade(20);
         WeakReference<ClassLoader> loader = here.loader("dev.weft.shm");

@@ -53,7 +53,8 @@ final class Trader implements CompletionHandler {
     private final CompletionQueue queue;
     private final EventQueue events;
     private final List<MemorySegment> inboxes = new ArrayList<>();
-    private final MemorySegment readBack = Arena.ofAuto().allocate(LONGEST);
+    private final MemorySegment source;
+    private final MemorySegment readBack;
     private final MemorySegment one = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_LONG, 1);
     private final MemorySegment fetched = Arena.ofAuto().allocate(Long.BYTES, Long.BYTES);
 
@@ -73,6 +74,17 @@ final class Trader implements CompletionHandler {
     private boolean adding;
 
     Trader(Domain domain) {
+        this(domain, Arena.ofAuto(), NOISE);
+    }
+
+    /** With its buffers in this arena. */
+    Trader(Domain domain, Arena arena) {
+        this(domain, arena, arena.allocate(NOISE.byteSize()).copyFrom(NOISE));
+    }
+
+    private Trader(Domain domain, Arena arena, MemorySegment source) {
+        this.source = source;
+        readBack = arena.allocate(LONGEST);
         peers = domain.openAddressVector();
         queue = domain.openCompletionQueue();
         events = domain.openEventQueue();
@@ -80,10 +92,7 @@ final class Trader implements CompletionHandler {
                 EndpointOptions.on(queue).peers(peers).events(events).build());
         region = domain.register(Arena.ofAuto().allocate(Long.BYTES + LONGEST, Long.BYTES), RegionOptions.READ_WRITE);
         for (int i = 0; i < WINDOW; i++) {
-            inboxes.add(
-                    i % 3 == 0
-                            ? MemorySegment.ofArray(new byte[LONGEST])
-                            : Arena.ofAuto().allocate(LONGEST));
+            inboxes.add(i % 3 == 0 ? MemorySegment.ofArray(new byte[LONGEST]) : arena.allocate(LONGEST));
         }
     }
 
@@ -121,13 +130,17 @@ final class Trader implements CompletionHandler {
                     .isTrue();
         }
         for (; sent < most && sent - sendsEnded < WINDOW; sent++) {
-            int flags = Flags.TAGGED | (sent % 5 == 0 ? Flags.DATA : 0) | (sent % 7 == 0 ? Flags.DELIVERY_COMPLETE : 0);
-            assertThat(endpoint.send(NOISE, offset(sent), size(sent), peer, sent, ~sent, flags, SEND))
+            int flags = Flags.TAGGED
+                    | (sent % 5 == 0 ? Flags.DATA : 0)
+                    | (sent % 7 == 0 ? Flags.DELIVERY_COMPLETE : 0)
+                    | (sent % 3 == 0 ? Flags.MORE : 0)
+                    | (sent % 13 == 12 ? Flags.FENCE : 0);
+            assertThat(endpoint.send(source, offset(sent), size(sent), peer, sent, ~sent, flags, SEND))
                     .isTrue();
         }
         if (!writing && readBacks < most) {
             writing = true;
-            assertThat(endpoint.write(NOISE, offset(readBacks), size(readBacks), peer, Long.BYTES, key, WRITE))
+            assertThat(endpoint.write(source, offset(readBacks), size(readBacks), peer, Long.BYTES, key, WRITE))
                     .isTrue();
             assertThat(endpoint.read(readBack, 0, size(readBacks), peer, Long.BYTES, key, READ))
                     .isTrue();

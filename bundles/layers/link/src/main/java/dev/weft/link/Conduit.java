@@ -37,8 +37,11 @@ final class Conduit extends Agenda.Item {
     @Nullable
     Dialling dialling;
 
-    /** The pieces and the frames of lanes that the path holds. Each keeps an operation from ending, or takes room. */
-    int burdens;
+    /** The pieces that the path holds. It reads them from the program's buffers. */
+    int pieces;
+
+    /** The frames of lanes that the path holds. */
+    int frames;
 
     /** The frames of any kind that the path holds, or that are postponed. */
     int parcels;
@@ -88,6 +91,11 @@ final class Conduit extends Agenda.Item {
 
     boolean isDoomed() {
         return doomed;
+    }
+
+    /** Whether the path holds what keeps an operation from ending, or takes room from later ones. */
+    boolean isBurdened() {
+        return pieces + frames > 0;
     }
 
     void dial(Link link) {
@@ -141,6 +149,12 @@ final class Conduit extends Agenda.Item {
             release(cause);
             attendSoon();
         }
+    }
+
+    /** Ends it now. It is not for use within a call from the path. */
+    void disconnect(FabricException cause) {
+        close(cause);
+        path.transport().disconnect(remote, cause);
     }
 
     /** Says that the path has ended it. */
@@ -199,9 +213,7 @@ final class Conduit extends Agenda.Item {
         if (closed) {
             return;
         } else if (doomed) {
-            FabricException cause = requireNonNull(fault);
-            close(cause);
-            path.transport().disconnect(remote, cause);
+            disconnect(requireNonNull(fault));
             return;
         }
         route();

@@ -92,10 +92,6 @@ final class OpenPath implements Diversion {
         return transport().isAnsweredUnpolled();
     }
 
-    boolean isClosing() {
-        return closing;
-    }
-
     void keepAwake() {
         scheduler.keepAwake();
     }
@@ -143,6 +139,8 @@ final class OpenPath implements Diversion {
     void drain() {
         closing = true;
         station.links.all().forEach(link -> link.arrivals.leave(this));
+        // This thread may not read the buffers that pieces are sent from.
+        conduits.stream().filter(conduit -> conduit.pieces > 0).toList().forEach(conduit -> conduit.disconnect(gone()));
         station.visit(scheduler::progressAlone);
     }
 

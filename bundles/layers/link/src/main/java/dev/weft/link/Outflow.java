@@ -186,7 +186,7 @@ final class Outflow {
 
     private void count(Conduit way, @Nullable Outbound operation, int change) {
         parcels += change;
-        way.burdens += change;
+        way.frames += change;
         parcelsWithoutOperation += operation == null ? change : 0;
     }
 

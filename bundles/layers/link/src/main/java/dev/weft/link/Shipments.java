@@ -207,7 +207,7 @@ final class Shipments {
             this.way = way;
             this.start = start;
             shipment.holds++;
-            way.burdens++;
+            way.pieces++;
             start(Flags.DATA, 0, header, length);
             return this;
         }
@@ -234,13 +234,11 @@ final class Shipments {
 
         @Override
         public void fail(FabricException cause) {
-            Conduit failed = requireNonNull(way);
-            // A path that closes may do so on a thread that cannot read the buffer.
-            boolean badBuffer = cause.code() == ErrorCode.BAD_BUFFER && !failed.path.isClosing();
+            boolean badBuffer = cause.code() == ErrorCode.BAD_BUFFER;
             if (badBuffer) {
                 onBadBuffer.run();
             } else {
-                failed.falter(cause);
+                requireNonNull(way).falter(cause);
             }
             end(badBuffer ? cause : null);
         }
@@ -258,7 +256,7 @@ final class Shipments {
                 staged--;
                 onRoom.run();
             }
-            requireNonNull(way).burdens--;
+            requireNonNull(way).pieces--;
             requireNonNull(shipment).release(cause);
             shipment = null;
             way = null;

@@ -43,7 +43,7 @@ final class Silence {
             Conduit conduit = candidates.get(i).conduit;
             if (conduit != null && conduit.isUsable()) {
                 answered |= conduit.heard;
-                holds |= conduit.burdens > 0 && !conduit.equals(current);
+                holds |= conduit.isBurdened() && !conduit.equals(current);
                 conduit.pinged &= !conduit.heard;
                 if (isSuspect() && !conduit.pinged && !conduit.heard) {
                     conduit.pinged = true;
@@ -57,7 +57,7 @@ final class Silence {
         if (current != null && silent == DEAD_TICKS && witnessed > WITNESSED_TICKS) {
             drop(candidates, conduit -> conduit.equals(current));
         } else if (lingering > DEAD_TICKS) {
-            drop(candidates, conduit -> conduit.burdens > 0 && !conduit.equals(current));
+            drop(candidates, conduit -> conduit.isBurdened() && !conduit.equals(current));
         }
     }
 
