@@ -19,7 +19,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -166,6 +165,7 @@ class RecorderTest {
             try {
                 for (int save = 0; save < 10; save++) {
                     List<String> lines = bench.lines();
+                    assertThat(lines).anyMatch(line -> line.contains("completion"));
                     assertUnbroken(lines, "ep1 completion");
                     assertUnbroken(lines, "ep2 completion");
                 }
@@ -204,14 +204,14 @@ class RecorderTest {
         assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(4096);
     }
 
+    /** An endpoint has none if it paused just after it took a new page. */
     private static void assertUnbroken(List<String> lines, String start) {
         List<Long> ids = lines.stream()
                 .filter(line -> line.startsWith(start))
                 .map(line -> Long.parseLong(line.replaceAll(".* id=(\\d+) .* context=\\1 .*", "$1")))
                 .toList();
-        assertThat(ids)
-                .isEqualTo(LongStream.rangeClosed(ids.getFirst(), ids.getLast())
-                        .boxed()
-                        .toList());
+        for (int i = 1; i < ids.size(); i++) {
+            assertThat(ids.get(i)).isEqualTo(ids.get(i - 1) + 1);
+        }
     }
 }
