@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weft.api.Capability;
 import dev.weft.api.Endpoint;
 import dev.weft.api.Flags;
 import dev.weft.api.Guarantee;
