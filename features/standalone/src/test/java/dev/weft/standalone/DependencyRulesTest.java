@@ -24,8 +24,9 @@ class DependencyRulesTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.weft");
 
-    /** Annotations that only tools read. */
-    private static final List<String> EVERYWHERE = List.of("java..", "org.jspecify..", "org.osgi.annotation..");
+    /** The JDK's base, and annotations that only tools read. */
+    private static final List<String> EVERYWHERE =
+            List.of("java..", "javax.crypto..", "org.jspecify..", "org.osgi.annotation..");
 
     private static final List<String> PROVIDER = List.of(
             "dev.weft.api",
