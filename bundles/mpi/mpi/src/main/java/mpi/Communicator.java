@@ -132,7 +132,7 @@ final class Communicator {
     /** The collectives of the local group. Call them under the session's lock. */
     Collectives collectives() {
         if (collectives == null) {
-            collectives = session.registry().openCollectives(new Channel(this));
+            collectives = session.job.registry().openCollectives(new Channel(this));
         }
         return collectives;
     }

@@ -1,12 +1,9 @@
 package mpi;
 
-import dev.weft.api.Registry;
-import dev.weft.embed.Weft;
 import dev.weft.job.Job;
 import dev.weft.job.Messages;
 import dev.weft.job.Operation;
 import java.util.ArrayDeque;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +23,6 @@ final class Session {
     private final @Nullable ReentrantLock lock;
     private final ArrayDeque<Activity> background = new ArrayDeque<>();
     private volatile boolean busy;
-    private @Nullable Weft weft;
 
     private Session(Job job, int threadLevel) {
         this.job = job;
@@ -69,17 +65,6 @@ final class Session {
     /** This process's number in the job's table. */
     int self() {
         return job.rank();
-    }
-
-    /** Where collectives come from. {@link Job} does not give out its registry, so the first of them starts a second Weft. */
-    Registry registry() {
-        if (weft == null) {
-            // Felix's threads take after the one that starts it, and must not keep a failed rank alive.
-            weft = CompletableFuture.supplyAsync(
-                            Weft::start, task -> Thread.ofPlatform().daemon().start(task))
-                    .join();
-        }
-        return weft.registry();
     }
 
     /** Guards activities and collective groups. Nobody waits while holding it. */
@@ -153,8 +138,7 @@ final class Session {
     }
 
     void end() throws MPIException {
-        try (Weft _ = weft;
-                job) {
+        try (job) {
             names.withdrawAll();
             buffered.detach();
         } catch (RuntimeException e) {

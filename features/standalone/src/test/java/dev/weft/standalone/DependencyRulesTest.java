@@ -99,6 +99,7 @@ class DependencyRulesTest {
                             "dev.weft.embed",
                             "dev.weft.control",
                             "picocli",
+                            "javax.lang.model..",
                             "javax.tools",
                             "com.sun.source..",
                             "com.google.gson..",
@@ -140,8 +141,7 @@ class DependencyRulesTest {
                 .resideInAPackage("mpi")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage(Stream.concat(
-                                EVERYWHERE.stream(), Stream.of("mpi", "dev.weft.api", "dev.weft.embed", "dev.weft.job"))
+                .resideInAnyPackage(Stream.concat(EVERYWHERE.stream(), Stream.of("mpi", "dev.weft.api", "dev.weft.job"))
                         .toArray(String[]::new))
                 .check(PRODUCT);
     }

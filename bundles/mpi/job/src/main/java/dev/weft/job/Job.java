@@ -2,6 +2,7 @@ package dev.weft.job;
 
 import dev.weft.api.DomainMemory;
 import dev.weft.api.FabricException;
+import dev.weft.api.Registry;
 import dev.weft.job.core.PlainProgram;
 import java.lang.foreign.MemorySegment;
 import org.osgi.annotation.versioning.ProviderType;
@@ -46,6 +47,9 @@ public interface Job extends AutoCloseable {
 
     /** The name of this process's host. */
     String host();
+
+    /** The registry that the job runs on. */
+    Registry registry();
 
     Messages messages();
 

@@ -3,6 +3,7 @@ package dev.weft.job.core;
 import dev.weft.api.DomainMemory;
 import dev.weft.api.FabricException;
 import dev.weft.api.RegionOptions;
+import dev.weft.api.Registry;
 import dev.weft.job.Access;
 import dev.weft.job.Exposure;
 import dev.weft.job.Job;
@@ -22,6 +23,7 @@ final class RunningJob implements Job {
     /** Once every rank is closing, a send that stands still for this long has no receive. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
+    private final Registry registry;
     private final Launch launch;
     private final int[] nodes;
     private final Components.Winner<Network> winner;
@@ -34,12 +36,14 @@ final class RunningJob implements Job {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     RunningJob(
+            Registry registry,
             Launch launch,
             int[] nodes,
             Components.Winner<Network> winner,
             Waiter waiter,
             Harbour harbour,
             Runnable afterwards) {
+        this.registry = registry;
         this.launch = launch;
         this.nodes = nodes;
         this.winner = winner;
@@ -74,6 +78,11 @@ final class RunningJob implements Job {
     @Override
     public String host() {
         return Nodes.hostName();
+    }
+
+    @Override
+    public Registry registry() {
+        return registry;
     }
 
     @Override

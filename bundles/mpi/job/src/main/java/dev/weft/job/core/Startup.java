@@ -150,7 +150,7 @@ public final class Startup {
             waiter.haveOwnCore();
         }
         RunningJob job = new RunningJob(
-                launch, nodes, winner, waiter, new Harbour(network, directory, letters, waiter), afterwards);
+                registry, launch, nodes, winner, waiter, new Harbour(network, directory, letters, waiter), afterwards);
         if (winner.plan().bulkConnect()) {
             job.connectAll();
         }
