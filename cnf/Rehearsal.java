@@ -11,14 +11,14 @@ final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] arguments) {
-        try (Job job = Job.start(false)) {
-            for (int size : new int[] {8, 1 << 20}) {
-                MemorySegment in = Arena.ofAuto().allocate(size);
-                MemorySegment out = MemorySegment.ofArray(new byte[size]);
-                Operation receive = job.messages().receive(in, 0, size, 0, 0, 0, 0);
-                job.await(job.messages().send(out, 0, size, 0, 0, 0, 0, Messages.SYNCHRONOUS));
-                job.await(receive);
-            }
+        Job job = Job.start(false);
+        for (int size : new int[] {8, 1 << 20}) {
+            MemorySegment in = Arena.ofAuto().allocate(size);
+            MemorySegment out = MemorySegment.ofArray(new byte[size]);
+            Operation receive = job.messages().receive(in, 0, size, 0, 0, 0, 0);
+            job.await(job.messages().send(out, 0, size, 0, 0, 0, 0, Messages.SYNCHRONOUS));
+            job.await(receive);
         }
+        job.finish();
     }
 }

@@ -27,6 +27,10 @@ abstract class Activity {
             failure = Failures.of(e);
             ended = true;
             return true;
+        } catch (Error e) { // from a user's function
+            failure = new MPIException(MPI.ERR_OTHER, e.toString(), e);
+            ended = true;
+            throw e;
         } finally {
             session.unlock();
         }

@@ -38,8 +38,7 @@ enum Arithmetic {
     /** The fabric's name for a kind of element, or null if it has none. */
     static @Nullable AtomicType atomicType(Basic basic) {
         return switch (basic) {
-            case BYTE -> AtomicType.INT8;
-            case BOOLEAN -> AtomicType.UINT8;
+            case BYTE, BOOLEAN -> AtomicType.UINT8;
             case CHAR -> AtomicType.UINT16;
             case SHORT -> AtomicType.INT16;
             case INT -> AtomicType.INT32;

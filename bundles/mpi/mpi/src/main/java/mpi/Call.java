@@ -40,7 +40,9 @@ final class Call extends Activity {
     static Request start(Communicator comm, Plan plan) throws MPIException {
         Call call = new Call(comm);
         call.begin(plan);
-        comm.session.keepMoving(call);
+        if (!call.poll()) {
+            comm.session.keepMoving(call);
+        }
         return new Request(comm, call);
     }
 
@@ -139,7 +141,7 @@ final class Call extends Activity {
             afterGroup = atEnd = null;
             staging.deliver();
             return true;
-        } catch (MPIException | RuntimeException e) {
+        } catch (MPIException | RuntimeException | Error e) {
             abandon();
             throw e;
         }

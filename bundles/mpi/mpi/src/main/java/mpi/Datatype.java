@@ -48,11 +48,11 @@ public final class Datatype implements Freeable, Cloneable {
     static Datatype pair(Basic basic, Datatype value, Datatype index) {
         List<Block> fields =
                 List.of(new Block(0, 1, value.layout), new Block(Math.max(4, value.bytes), 1, index.layout));
-        return new Datatype(Layout.of(fields, true).as(basic), Basic.BYTE, "MPI_" + basic);
+        return new Datatype(Layout.of(fields).as(basic), Basic.BYTE, "MPI_" + basic);
     }
 
     static Datatype nullHandle() {
-        Datatype type = new Datatype(Layout.of(List.of(), false), Basic.BYTE, "MPI_DATATYPE_NULL");
+        Datatype type = new Datatype(Layout.of(List.of()), Basic.BYTE, "MPI_DATATYPE_NULL");
         type.usable = false;
         type.freed = true;
         return type;
@@ -88,17 +88,17 @@ public final class Datatype implements Freeable, Cloneable {
     public static Datatype createIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
         return derive(
-                blocks(blockLengths, displacements, live(oldType).layout.extent(), _ -> oldType), oldType.base, false);
+                blocks(blockLengths, displacements, live(oldType).layout.extent(), _ -> oldType), oldType.base);
     }
 
     public static Datatype createHIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
-        return derive(blocks(blockLengths, displacements, 1, _ -> oldType), live(oldType).base, false);
+        return derive(blocks(blockLengths, displacements, 1, _ -> oldType), live(oldType).base);
     }
 
     public static Datatype createStruct(int[] blockLengths, int[] displacements, Datatype[] types) throws MPIException {
         Checks.length("types", types.length, blockLengths.length);
-        return derive(blocks(blockLengths, displacements, 1, i -> types[i]), Basic.BYTE, true);
+        return derive(blocks(blockLengths, displacements, 1, i -> types[i]), Basic.BYTE);
     }
 
     public static Datatype createResized(Datatype oldType, int lb, int extent) throws MPIException {
@@ -108,7 +108,7 @@ public final class Datatype implements Freeable, Cloneable {
     private static Datatype vector(int count, int blockLength, long stride, Datatype old) throws MPIException {
         Checks.count(count);
         Checks.count(blockLength);
-        return derive(List.of(new Block(0, count, stride, blockLength, old.layout)), old.base, false);
+        return derive(List.of(new Block(0, count, stride, blockLength, old.layout)), old.base);
     }
 
     private static List<Block> blocks(int[] lengths, int[] displacements, long unit, IntFunction<Datatype> types)
@@ -122,9 +122,9 @@ public final class Datatype implements Freeable, Cloneable {
         return blocks;
     }
 
-    private static Datatype derive(List<Block> blocks, Basic base, boolean padded) throws MPIException {
+    private static Datatype derive(List<Block> blocks, Basic base) throws MPIException {
         try {
-            return new Datatype(Layout.of(blocks, padded), base, "");
+            return new Datatype(Layout.of(blocks), base, "");
         } catch (ArithmeticException e) {
             throw new MPIException(MPI.ERR_COUNT, "the datatype would span more than 2^63 bytes", e);
         }

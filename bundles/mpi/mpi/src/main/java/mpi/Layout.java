@@ -76,7 +76,7 @@ record Layout(
      * @param padded whether to round the extent up to the alignment, as a C compiler does with a struct
      * @throws ArithmeticException if the result is too large to address
      */
-    static Layout of(List<Block> given, boolean padded) {
+    static Layout of(List<Block> given) {
         List<Block> blocks =
                 given.stream().filter(b -> b.items() > 0 && b.item.size > 0).toList();
         long size = 0, elements = 0, first = Long.MAX_VALUE, end = Long.MIN_VALUE;
@@ -105,7 +105,7 @@ record Layout(
                 .mapToLong(b -> b.highest() + b.item.upper)
                 .max()
                 .orElse(0);
-        if (padded && marked.isEmpty()) {
+        if (marked.isEmpty()) {
             upper += Math.floorMod(lower - upper, alignment);
         }
         return new Layout(

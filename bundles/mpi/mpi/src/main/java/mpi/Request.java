@@ -118,12 +118,21 @@ public class Request implements Freeable {
     }
 
     private void deactivate() {
-        if (operation != null) {
-            operation.release();
+        Communicator on = comm;
+        if (on == null) {
+            return;
         }
-        operation = null;
-        activity = null;
-        comm = null;
+        on.session.lock(); // or another thread's cancel could hit the next use of the operation
+        try {
+            if (operation != null) {
+                operation.release();
+            }
+            operation = null;
+            activity = null;
+            comm = null;
+        } finally {
+            on.session.unlock();
+        }
     }
 
     private static boolean isCancellation(@Nullable Exception error) {
@@ -141,8 +150,14 @@ public class Request implements Freeable {
         if (isNull() || activity != null) {
             throw new MPIException(MPI.ERR_REQUEST, "only an active send or receive can be cancelled");
         }
-        if (operation != null) {
-            Transfers.cancel(usable().session, operation);
+        Session session = Session.current();
+        session.lock();
+        try {
+            if (operation != null) {
+                Transfers.cancel(session, operation);
+            }
+        } finally {
+            session.unlock();
         }
     }
 

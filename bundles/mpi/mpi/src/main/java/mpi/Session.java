@@ -30,6 +30,7 @@ final class Session {
         messages = job.messages();
         contexts = new Contexts(messages.largestContext());
         lock = threadLevel == MPI.THREAD_MULTIPLE ? new ReentrantLock() : null;
+        job.ports().whileWaiting(this::advanceBackground);
     }
 
     static synchronized Session start(int threadLevel) throws MPIException {
@@ -138,9 +139,13 @@ final class Session {
     }
 
     void end() throws MPIException {
-        try (job) {
-            names.withdrawAll();
-            buffered.detach();
+        try {
+            try {
+                names.withdrawAll();
+                buffered.detach();
+            } finally {
+                job.finish();
+            }
         } catch (RuntimeException e) {
             throw Failures.of(e);
         } finally {

@@ -191,6 +191,10 @@ abstract class WinAccessCalls extends WinHandle {
     }
 
     private Request request(Query<@Nullable Operation> start) throws MPIException {
-        return new Request(open().comm, this.<@Nullable Operation>query(start), false);
+        Operation started = this.<@Nullable Operation>query(start);
+        if (started instanceof Staged staged && !staged.poll()) {
+            staged.session.keepMoving(staged); // a flush must unpack it too
+        }
+        return new Request(open().comm, started, false);
     }
 }

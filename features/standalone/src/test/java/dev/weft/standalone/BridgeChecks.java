@@ -334,9 +334,15 @@ final class BridgeChecks {
                 node.endpoint().sendTagged(new byte[LARGE], 0, LARGE, peer, 1, 1);
                 child.kill();
                 assertThat(lab.next(node).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
+                node.endpoint().sendTagged(new byte[8], 0, 8, peer, 1, 2);
+                assertThat(lab.next(node).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
                 Files.delete(Path.of("/dev/shm", address.text().substring("fi_shm://".length())));
             }
-            exchange(lab, node, lab.node(), 8);
+            Node alive = lab.node();
+            exchange(lab, node, alive, 8);
+            alive.receive(LARGE, 1, 3);
+            node.send(new byte[LARGE], alive, 1, 4);
+            assertThat(lab.next(node).code()).isIn(null, ErrorCode.IO); // 1.x is jammed, and says so
         }
     }
 

@@ -72,7 +72,7 @@ final class Crew {
             var _ = ranks.submit(() -> {
                 Job job = startup.start(components, () -> {});
                 work.run(job);
-                job.close();
+                job.finish();
                 return job;
             });
         }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,10 +50,10 @@ class JobLaunchIT {
         Path source = Files.writeString(folder.resolve("Hello.java"), """
                 import dev.weft.job.Job;
                 void main(String[] words) {
-                    try (Job job = Job.start(false)) {
-                        IO.println(String.join(" ", Words.GREETING, job.rank() + "/" + job.size(), words[0], System.getProperty("p"),
-                                System.getenv("OMPI_MCA_m"), System.getenv("X"), IO.readln()));
-                    }
+                    Job job = Job.start(false);
+                    IO.println(String.join(" ", Words.GREETING, job.rank() + "/" + job.size(), words[0], System.getProperty("p"),
+                            System.getenv("OMPI_MCA_m"), System.getenv("X"), IO.readln()));
+                    job.finish();
                 }""");
         try (Child job =
                 new Child(Command.of("run -XX:AOTMode=on -Dp=property -n 2 --mca m mca -x X=x " + source + " -n"))) {
@@ -73,6 +74,12 @@ class JobLaunchIT {
                         .status())
                 .isZero();
         assertThat(Command.run("java -cp " + folder + " Own -cp x").lines()).containsExactly("Job[-cp, x]");
+        Path jar = folder.resolve("own.jar");
+        ToolProvider.findFirst("jar")
+                .orElseThrow()
+                .run(System.out, System.err, "cfe", jar.toString(), "Own", "-C", folder.toString(), "Own.class");
+        assertThat(Command.run("java -jar " + jar + " -jar").lines()).containsExactly("Job[-jar]");
+        assertThat(Command.run("run -jar " + jar + " x").lines()).containsExactly("Job[x]");
         assertThat(Command.run("classpath").lines().getFirst().split(":", -1))
                 .allMatch(jar -> Files.exists(Path.of(jar)))
                 .anyMatch(jar -> jar.contains("weft-job"));
@@ -108,6 +115,23 @@ class JobLaunchIT {
                             List.of("weft: the job has failed: rank 1 ended with status 137 (signal 9)"), 137));
             assertThat(ranks).noneMatch(ProcessHandle::isAlive);
         }
+    }
+
+    @Test
+    void whatADeadRankStartedEndsWithTheJob() throws Exception {
+        Child.Exit exit = Command.run("run " + RANK + " orphan");
+
+        assertThat(exit.status()).isEqualTo(9);
+        Optional<ProcessHandle> orphan = ProcessHandle.of(Long.parseLong(exit.lines().get(1)));
+        assertThat(orphan.flatMap(process -> process.info().command())).isEmpty(); // it may stay a zombie
+    }
+
+    @Test
+    void runPicksTheMainClassAsJavaDoes(@TempDir Path folder) throws Exception {
+        Path source = Files.writeString(
+                folder.resolve("Ring.java"), "class Main { void main() { IO.println(\"first\"); } } class Ring {}");
+
+        assertThat(Command.run("run " + source)).isEqualTo(new Child.Exit(List.of("first"), 0));
     }
 
     @Test

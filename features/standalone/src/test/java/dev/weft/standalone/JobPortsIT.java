@@ -68,6 +68,25 @@ class JobPortsIT {
         });
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"PROVIDER=shm", "PROVIDER=shm _EAGER_MAX_MSG_SIZE=1024"})
+    void synchronousSendFailsWhenTheOtherJobHasGone(String settings) throws Exception {
+        Future<Crew> parent = inBackground(new Crew(settings, 0), job -> {
+            port.complete(job.ports().open());
+            int child = job.ports().admit(job.ports().accept(port.get(), self(job)))[0];
+            Operation send = job.messages().send(random(2000, 1), 0, 2000, child, 0, 0, 0, Messages.SYNCHRONOUS);
+            job.await(send);
+            assertThat(send.error().code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
+        });
+        new Crew(settings, 0).run(job -> {
+            int sender = job.ports().admit(job.ports().connect(port.get(), self(job)))[0];
+            while (job.messages().probe(sender, 0, 0, 0) == null) {
+                Thread.sleep(1);
+            }
+        });
+        parent.get();
+    }
+
     @Test
     void tableOfConnectionsGrows() throws Exception {
         Future<Crew> parent = inBackground(new Crew("PROVIDER=shm", 0), job -> {

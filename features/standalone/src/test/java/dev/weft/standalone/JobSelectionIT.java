@@ -75,9 +75,10 @@ class JobSelectionIT {
         assertThat(new Crew(settings, 0, 0).start().store.get("card-1")).contains("shm");
     }
 
-    @Test
-    void exclusionInTheNameBeatsTheOrder() throws Exception {
-        assertThat(new Crew("PROVIDER=ofi_link;^shm").run(Talk::allToAll).store.get("card-1"))
+    @ParameterizedTest
+    @ValueSource(strings = {"ofi_link;^shm", "^shm", "nothing;^shm"})
+    void exclusionInTheNameBeatsTheOrder(String name) throws Exception {
+        assertThat(new Crew("PROVIDER=" + name).run(Talk::allToAll).store.get("card-1"))
                 .contains("fi_link")
                 .doesNotContain("shm");
     }

@@ -28,14 +28,21 @@ final class RankMain {
         if (deed.isEmpty()) {
             System.out.println(
                     "rank %d of %d on node %d got %d".formatted(job.rank(), job.size(), job.node(job.rank()), in[0]));
-            job.close();
+            job.finish();
             return;
         }
         System.out.println(job.rank() + " is " + ProcessHandle.current().pid());
         if (job.rank() == job.size() - 1) {
             switch (deed) {
                 case "abort" -> job.abort(7, "out of\033 luck");
-                case "throw" -> throw new IllegalStateException("out of luck");
+                case "throw" -> {
+                    Thread.ofPlatform().start(() -> LockSupport.parkNanos(Long.MAX_VALUE));
+                    throw new IllegalStateException("out of luck");
+                }
+                case "orphan" -> {
+                    System.out.println(new ProcessBuilder("sleep", "170").inheritIO().start().pid());
+                    Runtime.getRuntime().halt(9);
+                }
                 case "die" -> Runtime.getRuntime().halt(9);
                 case "leave" -> System.exit(0);
                 default -> {}

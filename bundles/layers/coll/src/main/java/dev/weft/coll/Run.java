@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Run<T> {
     /** More than this is given back when an operation ends. */
-    private static final long KEPT_SCRATCH = 8 << 20;
+    private static final long KEPT_SCRATCH = 64 << 10;
 
     private static final MemorySegment NOTHING = MemorySegment.NULL;
 
@@ -90,6 +90,7 @@ final class Run<T> {
         out = null;
         reduction = null;
         if (scratch.byteSize() > KEPT_SCRATCH) {
+            Scratches.give(scratch);
             scratch = NOTHING;
         }
         Throwable cause = failure;
@@ -197,8 +198,9 @@ final class Run<T> {
 
     private void growScratch() {
         try {
-            scratch = Arena.ofAuto()
-                    .allocate(Math.max(plan.scratchSize, Math.min(2 * scratch.byteSize(), KEPT_SCRATCH)), 64);
+            scratch = plan.scratchSize > KEPT_SCRATCH
+                    ? Scratches.take(plan.scratchSize)
+                    : Scratches.allocate(plan.scratchSize);
         } catch (OutOfMemoryError e) {
             fail(new FabricException(
                     ErrorCode.NO_MEMORY, "a collective needs " + plan.scratchSize + " bytes to work in", e));

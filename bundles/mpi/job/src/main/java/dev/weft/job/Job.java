@@ -11,13 +11,13 @@ import org.osgi.annotation.versioning.ProviderType;
  * This process's part in a set of ranks that a launcher has started.
  *
  * {@snippet :
- * try (Job job = Job.start(false)) {
- *     int next = (job.rank() + 1) % job.size();
- *     Operation in = job.messages().receive(buffer, 0, 8, Messages.ANY, 0, Messages.ANY, 7);
- *     job.messages().send(data, 0, 8, next, 0, job.rank(), 7, Messages.STANDARD).release();
- *     job.await(in);
- *     in.release();
- * }
+ * Job job = Job.start(false);
+ * int next = (job.rank() + 1) % job.size();
+ * Operation in = job.messages().receive(buffer, 0, 8, Messages.ANY, 0, Messages.ANY, 7);
+ * job.messages().send(data, 0, 8, next, 0, job.rank(), 7, Messages.STANDARD).release();
+ * job.await(in);
+ * in.release();
+ * job.finish();
  * }
  *
  * <p>Calls name a <em>process</em>: the numbers below {@link #size} are the job's own ranks, and {@link Ports} adds
@@ -25,7 +25,7 @@ import org.osgi.annotation.versioning.ProviderType;
  * IllegalArgumentException} with the value, and other failures are {@link FabricException}s.
  */
 @ProviderType
-public interface Job extends AutoCloseable {
+public interface Job {
     /**
      * Starts a Weft for this plain program, and joins the launcher's job. With no launcher, it is rank 0 of 1.
      *
@@ -89,7 +89,9 @@ public interface Job extends AutoCloseable {
     /** Ends every rank, and the launcher with this status, or with 1 if its low byte is 0. It does not return. */
     void abort(int status, String reason);
 
-    /** Says goodbye to connected jobs, waits for all ranks and for what is on its way, and closes. Every rank calls it. */
-    @Override
-    void close();
+    /**
+     * Says goodbye to connected jobs, waits for all ranks and for what is on its way, and closes. Every rank calls it, but
+     * not on its way out with an exception: the others may be waiting for that rank's messages.
+     */
+    void finish();
 }

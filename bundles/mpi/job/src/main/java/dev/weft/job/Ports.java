@@ -28,6 +28,9 @@ public interface Ports {
      */
     byte[] connect(String port, byte[] greeting);
 
+    /** Has {@link #accept} and {@link #connect} run this again and again while they wait. */
+    void whileWaiting(Runnable work);
+
     /** What any other process needs to reach these. */
     byte[] describe(int[] processes);
 

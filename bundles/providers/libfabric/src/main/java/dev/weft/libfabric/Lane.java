@@ -19,6 +19,9 @@ final class Lane implements Route {
     /** How many of its operations the library has. */
     int started;
 
+    /** How many polls have found completions since it failed. Some of those may be its own. */
+    int pollsAfterFailure;
+
     private final Transmits transmits;
 
     private final @Nullable ProcessHandle process;
@@ -56,6 +59,10 @@ final class Lane implements Route {
         }
     }
 
+    boolean hasDied() {
+        return process != null && !process.isAlive();
+    }
+
     boolean isBlocked() {
         return !waiting.isEmpty();
     }
@@ -85,7 +92,7 @@ final class Lane implements Route {
         if (ticksRefused > patience) {
             failure = Directory.unreachable(
                     peer.address(), "libfabric has taken nothing for it within " + Parameters.TIMEOUT.variable());
-        } else if (Neighbours.hasClosed(peer.address()) || (process != null && !process.isAlive())) {
+        } else if (Neighbours.hasClosed(peer.address()) || hasDied()) {
             failure = Directory.unreachable(peer.address(), "it has closed or died");
         }
     }

@@ -30,15 +30,15 @@ final class NativeDomain {
     @Nullable
     Overflow overflow;
 
-    private final Runnable onClose;
+    private final Consumer<NativeDomain> onClose;
     private long fabric;
     private long domain;
     private long localKeys;
 
-    /** Atomic, since a port that has lingered is closed outside the gate. */
-    private final AtomicInteger users = new AtomicInteger();
+    /** Atomic, since a port that has lingered is closed outside the gate. The first is whoever made it. */
+    private final AtomicInteger users = new AtomicInteger(1);
 
-    NativeDomain(Library library, Query query, Runnable onClose) {
+    NativeDomain(Library library, Query query, Consumer<NativeDomain> onClose) {
         this.library = library;
         this.query = query;
         this.onClose = onClose;
@@ -59,9 +59,14 @@ final class NativeDomain {
         users.incrementAndGet();
     }
 
+    /** Returns false if the last user has just let go. */
+    boolean tryRetain() {
+        return users.getAndUpdate(count -> count == 0 ? 0 : count + 1) != 0;
+    }
+
     void release() {
         if (users.decrementAndGet() == 0) {
-            onClose.run();
+            onClose.accept(this);
             close();
         }
     }

@@ -207,7 +207,7 @@ final class NativeEndpoint implements EndpointDriver, Activity {
     public int progress() {
         // A peer's writes with data are the only completions that no post has made room for.
         int work = portOpen && (received.hasRoom() || transmits.isBusy()) ? completions.poll() : 0;
-        work += transmits.retry();
+        work += transmits.retry(work == 0);
         if (connection != null && portOpen) {
             work += connection.progress(work == 0);
         }

@@ -124,11 +124,10 @@ final class NativeProvider implements Provider {
     /** What is opened there retains the domain for itself. */
     private <T> T inDomain(Offer offer, Scheduler scheduler, Function<NativeDomain, T> opener) {
         NativeDomain domain = domains.get(scheduler);
-        if (domain == null) {
-            domain = new NativeDomain(library, offers.queryFor(offer), () -> domains.remove(scheduler));
+        if (domain == null || !domain.tryRetain()) {
+            domain = new NativeDomain(library, offers.queryFor(offer), closed -> domains.remove(scheduler, closed));
             domains.put(scheduler, domain);
         }
-        domain.retain();
         try {
             return opener.apply(domain);
         } finally {

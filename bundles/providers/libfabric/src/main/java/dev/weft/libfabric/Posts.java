@@ -43,11 +43,15 @@ final class Posts {
     /** Posting a short receive in shared memory copies a few bytes at most, unless it is cut. */
     private final int longestBrief;
 
+    private final boolean brief;
+
     Posts(Port port) {
         transmitter = port.transmitter;
         receiver = port.receiver;
         Overflow overflow = port.domain.overflow;
-        longestBrief = port.info.sharesMemory() ? Transmits.LONGEST_INJECT : -1;
+        // shm 1.x spins on a lock that a dead or stopped peer may hold, and a brief call would hold up the whole JVM.
+        brief = port.info.sharesMemory() && !port.info.isOfFirstVersion();
+        longestBrief = brief ? Transmits.LONGEST_INJECT : -1;
         pieces = overflow == null ? 1 : 2;
         if (overflow != null) {
             vector(OVERFLOW, overflow.address, overflow.size);
@@ -57,24 +61,19 @@ final class Posts {
     long inject(long address, long length, long peer, int flags, long tag, long data) {
         boolean tagged = (flags & Flags.TAGGED) != 0;
         int table = tagged ? FidEp.TAGGED : FidEp.MSG;
-        // An untagged call ignores the tag at the end.
-        return (flags & Flags.DATA) == 0
-                ? Raw.callBriefly(
-                        Raw.method(transmitter, table, tagged ? FiOpsTagged.INJECT : FiOpsMsg.INJECT),
-                        transmitter,
-                        address,
-                        length,
-                        peer,
-                        tag,
-                        0)
-                : Raw.callBriefly(
-                        Raw.method(transmitter, table, tagged ? FiOpsTagged.INJECTDATA : FiOpsMsg.INJECTDATA),
-                        transmitter,
-                        address,
-                        length,
-                        data,
-                        peer,
-                        tag);
+        boolean plain = (flags & Flags.DATA) == 0;
+        long function = Raw.method(
+                transmitter,
+                table,
+                plain
+                        ? tagged ? FiOpsTagged.INJECT : FiOpsMsg.INJECT
+                        : tagged ? FiOpsTagged.INJECTDATA : FiOpsMsg.INJECTDATA);
+        // Data comes before the peer. An untagged call ignores the tag at the end.
+        long fourth = plain ? peer : data;
+        long fifth = plain ? tag : peer;
+        return brief
+                ? Raw.callBriefly(function, transmitter, address, length, fourth, fifth, tag)
+                : Raw.call(function, transmitter, address, length, fourth, fifth, tag);
     }
 
     long receive(Work work, long length, long source, long tag, long ignore) {

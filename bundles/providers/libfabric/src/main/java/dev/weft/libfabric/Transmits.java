@@ -51,7 +51,13 @@ final class Transmits implements Transport {
 
     private final Slab injected;
     private final long injectedAddress;
+    /** Peers in shared memory that were seen to die. Their files stay, so nothing else tells. */
+    private final Set<Address> dead = new HashSet<>();
+
     private int started;
+
+    /** How much of the library's room operations with dead peers hold, for good. */
+    private long lostRoom;
 
     /** False until a connected endpoint has its connection. */
     private boolean open;
@@ -121,7 +127,7 @@ final class Transmits implements Transport {
 
     /** No more are started than the completion queue has room for. */
     boolean mayStart() {
-        return open && started < info.transmits();
+        return open && (started + lostRoom < info.transmits() || isJammed());
     }
 
     void retryLater(Lane lane) {
@@ -129,13 +135,18 @@ final class Transmits implements Transport {
         scheduler.requestProgress();
     }
 
-    int retry() {
+    /** @param drained whether the library has no more completions */
+    int retry(boolean drained) {
         int work = 0;
         for (int left = blocked.size(); left > 0 && !blocked.isEmpty(); left--) {
             Lane lane = blocked.removeFirst();
             FabricException failure = lane.failure();
             if (failure != null) {
-                lose(lane, failure);
+                if (drained || lane.started == 0 || ++lane.pollsAfterFailure > info.transmits()) {
+                    lose(lane, failure);
+                } else {
+                    blocked.add(lane);
+                }
                 work++;
             } else {
                 work += lane.advance();
@@ -179,6 +190,9 @@ final class Transmits implements Transport {
 
     /** Gives an operation memory that the library may use, with its bytes. */
     Work stage(Outbound operation) {
+        if (isJammed()) {
+            throw jam();
+        }
         Work work = port.works.take();
         try {
             Inbound result = operation.result();
@@ -275,15 +289,39 @@ final class Transmits implements Transport {
 
     private void lose(Lane lane, FabricException cause) {
         if (closure == null) {
-            port.works.in(Work.State.TRANSMITTING).stream()
-                    .filter(work -> lane.equals(work.lane))
-                    .forEach(work -> orphan(work, cause));
+            // One that is in the program's own memory ends only when the library lets go of it.
+            List<Work> orphans = port.works.in(Work.State.TRANSMITTING).stream()
+                    .filter(work -> lane.equals(work.lane) && !work.isInPlace())
+                    .toList();
+            orphans.forEach(work -> orphan(work, cause));
             receives.lost(lane.source, cause);
+            if (lane.hasDied()) {
+                bury(lane.peer.address(), orphans.size());
+            }
         }
         lane.end(cause);
         if (lanes.remove(lane.peer, lane)) {
             sink.lost(lane.peer, cause);
         }
+    }
+
+    /** shm 1.x ends its operations in order, so one that never ends holds up all. */
+    private void bury(Address peer, int operations) {
+        dead.add(peer);
+        lostRoom += operations > 0 && info.isOfFirstVersion() ? info.transmits() : operations;
+        if (isJammed()) {
+            port.works.in(Work.State.TRANSMITTING).forEach(work -> orphan(work, jam()));
+        }
+    }
+
+    private boolean isJammed() {
+        return lostRoom >= info.transmits();
+    }
+
+    private static FabricException jam() {
+        return new FabricException(
+                ErrorCode.IO,
+                "a peer died during a send, after which libfabric's shm ends no long or acknowledged one; open a new endpoint");
     }
 
     private void orphan(Work work, FabricException cause) {
@@ -298,7 +336,7 @@ final class Transmits implements Transport {
         try {
             if (closure != null) {
                 throw closure;
-            } else if (Neighbours.hasClosed(peer.address())) {
+            } else if (dead.contains(peer.address()) || Neighbours.hasClosed(peer.address())) {
                 throw Directory.unreachable(peer.address(), "it has closed, or was never there");
             }
             long source = directory.indexOf(Scalable.endpointOf(peer.address()));

@@ -102,6 +102,10 @@ final class Work {
         return true;
     }
 
+    boolean isInPlace() {
+        return inPlace != null;
+    }
+
     void stage(long size) {
         Staging.Block current = block;
         if (current == null || current.size() < size) {

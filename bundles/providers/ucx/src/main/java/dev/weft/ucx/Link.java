@@ -23,7 +23,8 @@ final class Link {
     final Peer peer;
     final Outlet outlet;
     final Inlet inlet;
-    final long began = System.nanoTime();
+    /** Counted rather than timed, since this side may not have been polling. */
+    long ticksUnanswered;
 
     /** The peer's id for it, or 0 until its HELLO. */
     long remoteId;

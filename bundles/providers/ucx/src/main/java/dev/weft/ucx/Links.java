@@ -92,9 +92,9 @@ final class Links implements Inbox.Reader {
     }
 
     void failUnanswered(Duration patience) {
-        long now = System.nanoTime();
+        
         for (Link link : table) {
-            if (link != null && link.remoteId == 0 && now - link.began > patience.toNanos()) {
+            if (link != null && link.remoteId == 0 && ++link.ticksUnanswered > patience.dividedBy(Scheduler.TICK)) {
                 link.fail(new FabricException(
                         ErrorCode.TIMED_OUT,
                         link.peer + " did not answer " + station.name() + " within " + patience.toSeconds() + " s"));

@@ -12,6 +12,8 @@ import mpi.Comm;
 import mpi.Datatype;
 import mpi.DoubleComplex;
 import mpi.DoubleInt;
+import mpi.Intercomm;
+import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Op;
@@ -139,6 +141,9 @@ public final class CollectiveChecks extends Ranks {
         char[] letter = {rank == 0 ? Character.MAX_VALUE : 'a'};
         WORLD.allReduce(letter, 1, MPI.CHAR, MPI.MAX);
         assertThat(letter).containsExactly(Character.MAX_VALUE);
+        byte[] unsigned = {(byte) (rank == 0 ? 200 : 100)};
+        WORLD.allReduce(unsigned, 1, MPI.BYTE, MPI.MAX);
+        assertThat(unsigned).containsExactly(200);
         double[] complex = rank == 0 ? new double[] {1, 2} : rank == 1 ? new double[] {3, 4} : new double[] {1, 0};
         WORLD.allReduce(complex, 1, MPI.DOUBLE_COMPLEX, MPI.PROD);
         assertThat(complex).containsExactly(-5, 10);
@@ -186,6 +191,48 @@ public final class CollectiveChecks extends Ranks {
         int[] inPlace = spread(ints(size, i -> i));
         WORLD.reduceScatterBlock(inPlace, 1, spaced(), MPI.SUM);
         assertThat(inPlace).startsWith(size * rank, -1);
+    }
+
+    public void everyNonBlockingFormRunsBesideTheOthers() throws MPIException {
+        int[] own = {rank}, ranks = ints(size, i -> i), ones = ints(size, _ -> 1), bytes = ints(size, i -> 4 * i);
+        Datatype[] types = Collections.nCopies(size, MPI.INT).toArray(Datatype[]::new);
+        int[][] got = IntStream.range(0, 11).mapToObj(_ -> blank(size)).toArray(int[][]::new);
+        Request.waitAll(new Request[] {
+            WORLD.iBarrier(),
+            WORLD.iAllGather(own, 1, MPI.INT, got[0], 1, MPI.INT),
+            WORLD.iGatherv(own, 1, MPI.INT, got[1], ones, ranks, MPI.INT, 0),
+            WORLD.iAllToAll(ranks, 1, MPI.INT, got[2], 1, MPI.INT),
+            WORLD.iAllToAllv(ranks, ones, ranks, MPI.INT, got[3], ones, ranks, MPI.INT),
+            WORLD.iAllToAllw(ranks, ones, bytes, types, got[4], ones, bytes, types),
+            WORLD.iScatter(ranks, 1, MPI.INT, got[5], 1, MPI.INT, last),
+            WORLD.iScatterv(ranks, ones, ranks, MPI.INT, got[6], 1, MPI.INT, last),
+            WORLD.iReduceScatter(ranks, got[7], ones, MPI.INT, MPI.MAX),
+            WORLD.iReduceScatterBlock(ranks, got[8], 1, MPI.INT, MPI.MAX),
+            WORLD.iReduce(own, got[9], 1, MPI.INT, MPI.MAX, 0),
+            WORLD.iExScan(own, got[10], 1, MPI.INT, MPI.MAX)
+        });
+        assertThat(got[0]).isEqualTo(ranks);
+        assertThat(got[1]).isEqualTo(rank == 0 ? ranks : blank(size));
+        assertThat(List.of(got).subList(2, 5)).allSatisfy(each -> assertThat(each).containsOnly(rank));
+        assertThat(List.of(got).subList(5, 9)).allSatisfy(each -> assertThat(each).startsWith(rank, -1));
+        assertThat(got[9][0]).isEqualTo(rank == 0 ? last : -1);
+        assertThat(got[10][0]).isEqualTo(rank - 1);
+        WORLD.scan(own, 1, MPI.INT, MPI.SUM);
+        assertThat(own).containsExactly(rank * (rank + 1) / 2);
+    }
+
+    public void collectivesMoveWhileARankWaitsAtAPort() throws MPIException {
+        byte[] name = Arrays.copyOf((rank == 0 ? Intracomm.openPort() : "").getBytes(StandardCharsets.UTF_8), 2000);
+        WORLD.bcast(name, name.length, MPI.BYTE, 0);
+        String port = new String(name, StandardCharsets.UTF_8).trim();
+        Request barrier = WORLD.iBarrier();
+        Intercomm met = rank == 0 ? MPI.COMM_SELF.accept(port, 0) : null;
+        barrier.waitFor();
+        met = rank == size / 2 ? MPI.COMM_SELF.connect(port, 0) : met;
+        if (met != null) {
+            assertThat(met.getRemoteSize()).isOne();
+            met.disconnect();
+        }
     }
 
     public void collectivesMoveWhileARankWaitsForSomethingElse() throws MPIException {

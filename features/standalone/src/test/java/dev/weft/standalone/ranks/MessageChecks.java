@@ -61,6 +61,29 @@ public final class MessageChecks extends Ranks {
         assertThat(got).isEqualTo(ints(5 * block, i -> i / block % 2 == 0 ? i + previous : -1));
     }
 
+    public void everyModeDeliversInEveryForm() throws MPIException {
+        int[][] got = new int[7][1];
+        Request[] receives = new Request[got.length];
+        for (int tag = 0; tag < got.length; tag++) {
+            receives[tag] = WORLD.iRecv(got[tag], 1, MPI.INT, previous, tag);
+        }
+        WORLD.barrier();
+        int[] own = {rank};
+        Prequest[] persistent = {
+            WORLD.sendInit(own, 1, MPI.INT, next, 0),
+            WORLD.bSendInit(own, 1, MPI.INT, next, 1),
+            WORLD.sSendInit(own, 1, MPI.INT, next, 2),
+            WORLD.rSendInit(own, 1, MPI.INT, next, 3)
+        };
+        Prequest.startAll(persistent);
+        WORLD.rSend(own, 1, MPI.INT, next, 4);
+        WORLD.irSend(own, 1, MPI.INT, next, 5).waitFor();
+        WORLD.ibSend(own, 1, MPI.INT, next, 6).waitFor();
+        Request.waitAll(persistent);
+        Request.waitAll(receives);
+        assertThat(List.of(got)).allSatisfy(each -> assertThat(each).containsExactly(previous));
+    }
+
     public void synchronousSendWaitsForItsReceive() throws MPIException {
         Request send = WORLD.isSend(new int[1], 1, MPI.INT, next, 0);
         WORLD.probe(previous, 0);

@@ -159,6 +159,17 @@ public final class WindowChecks extends Ranks {
         assertThat(memory.get(1)).isEqualTo(rank == 0 ? 10 * size : 0);
     }
 
+    public void unlockDeliversWhatARequestFetches() throws MPIException {
+        IntBuffer before = direct(-1, -1);
+        Win win = over(direct(10 + rank));
+        win.lock(MPI.LOCK_SHARED, next, 0);
+        Request request = win.rGetAccumulate(direct(0), 1, MPI.INT, before, 1, spaced(), next, 0, 1, MPI.INT, MPI.SUM);
+        win.unlock(next);
+        assertThat(contents(before)).containsExactly(10 + next, -1);
+        request.waitFor();
+        win.free();
+    }
+
     public void sharedLocksAreHeldTogetherAndSyncShowsAPut() throws MPIException {
         IntBuffer memory = direct(-1, 0);
         IntBuffer before = direct(-1);

@@ -12,10 +12,12 @@ final class Handshakes {
     static final OpQueue.Test SAME_ENVELOPE = (op, process, bits, _) -> op.process == process && op.bits == bits;
 
     private final Lane lane;
+    private final Lookout lookout;
     private final Consumer<Op> fetched = this::fetched;
 
-    Handshakes(Lane lane) {
+    Handshakes(Lane lane, int ranks) {
         this.lane = lane;
+        lookout = new Lookout(lane, ranks);
         lane.control.inbox.on(Header.Kind.MATCHED, (header, process, _, _, _) -> matched(process, header.bits));
         lane.control.inbox.on(Header.Kind.TAKEN, (header, process, _, _, _) -> taken(process, header));
     }
@@ -24,6 +26,18 @@ final class Handshakes {
     void awaitMatch(Op send) {
         send.pending++;
         lane.peers.state(send.process).awaitingMatch.add(send);
+        lookout.watch(send.process);
+    }
+
+    /** Fails the sends that wait for word from a process. */
+    void abandon(int process, FabricException cause) {
+        for (Op send; (send = lane.peers.state(process).awaitingMatch.poll()) != null; ) {
+            advance(send, cause);
+        }
+        for (Op send : lane.ops.offeredTo(process)) {
+            lane.backlog.withdraw(Backlog.Line.SENDS, process, send);
+            send.finish(cause);
+        }
     }
 
     /** One of the things that a send waits for has happened. */
@@ -47,6 +61,7 @@ final class Handshakes {
     Header offer(Op send) {
         if (send.exposure == null) {
             send.exposure = lane.exposures.open(send.buffer.asSlice(send.offset, send.size), RegionOptions.READ_ONLY);
+            lookout.watch(send.process);
         }
         return lane.control
                 .header

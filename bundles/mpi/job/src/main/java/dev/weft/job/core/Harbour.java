@@ -25,6 +25,7 @@ final class Harbour implements Ports {
     private final Waiter waiter;
     private final Ties ties;
     private final Set<String> open = ConcurrentHashMap.newKeySet();
+    private volatile Runnable meanwhile = () -> {};
 
     /** The subject to answer under, the caller's address and its greeting. */
     private record Call(String reference, Address caller, String greeting) {
@@ -69,7 +70,7 @@ final class Harbour implements Ports {
     public byte[] accept(String port, byte[] greeting) {
         String id = ownPort(port);
         while (true) {
-            waiter.until(() -> letters.has(id) || !open.contains(id));
+            waiter.until(() -> hasCome(id) || !open.contains(id));
             Letters.Letter letter = letters.poll(id);
             if (letter == null && !open.contains(id)) {
                 throw new FabricException(ErrorCode.CANCELLED, "the port was closed");
@@ -104,7 +105,7 @@ final class Harbour implements Ports {
                 owner,
                 parts[0],
                 reference + " " + ownAddress() + " " + Base64.getEncoder().encodeToString(greeting));
-        FabricException gone = letters.awaitFrom(owner, () -> letters.has(reference));
+        FabricException gone = letters.awaitFrom(owner, () -> hasCome(reference));
         if (gone != null) {
             throw gone;
         }
@@ -113,6 +114,11 @@ final class Harbour implements Ports {
             throw new FabricException(ErrorCode.REJECTED, "the port is closed");
         }
         return Base64.getDecoder().decode(answer.substring(ACCEPTED.length()));
+    }
+
+    @Override
+    public void whileWaiting(Runnable work) {
+        meanwhile = work;
     }
 
     @Override
@@ -133,6 +139,11 @@ final class Harbour implements Ports {
     void closeAll() {
         List.copyOf(open).forEach(this::shut);
         ties.end();
+    }
+
+    private boolean hasCome(String subject) {
+        meanwhile.run();
+        return letters.has(subject);
     }
 
     private void shut(String id) {

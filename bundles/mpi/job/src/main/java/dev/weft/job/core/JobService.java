@@ -29,6 +29,15 @@ public final class JobService implements Jobs {
     @Override
     public Job start(boolean threadSafe) {
         Variables variables = new Variables(System.getenv());
-        return new Startup(Launches.join(variables), variables, registry, threadSafe).start(components, () -> {});
+        Launch launch = Launches.join(variables);
+        try {
+            return new Startup(launch, variables, registry, threadSafe).start(components, () -> {});
+        } catch (RuntimeException e) {
+            if (launch.size() > 1) { // the framework would run on, and the other ranks wait for ever
+                System.err.println("weft: rank " + launch.rank() + " cannot start: " + Startup.printable(e.toString()));
+                launch.abort(1);
+            }
+            throw e;
+        }
     }
 }

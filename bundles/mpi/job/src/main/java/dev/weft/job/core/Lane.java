@@ -60,7 +60,7 @@ final class Lane implements CompletionHandler {
         control = new Control(this);
         exposures = new Exposures(this);
         transfers = new Transfers(this);
-        handshakes = new Handshakes(this);
+        handshakes = new Handshakes(this, ranks);
         protocol = choice.has(Feature.TAGGED) ? new TaggedProtocol(this, ranks) : new ActiveProtocol(this);
     }
 

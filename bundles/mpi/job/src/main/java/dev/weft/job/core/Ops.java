@@ -51,6 +51,13 @@ final class Ops {
         return op != null && op.step != null && op.process == process ? op : null;
     }
 
+    /** The long sends whose bytes a process has yet to fetch. */
+    List<Op> offeredTo(int process) {
+        return Arrays.stream(all, 1, all.length)
+                .filter(op -> op.exposure != null && op.process == process)
+                .toList();
+    }
+
     long outgoing() {
         return Arrays.stream(all, 1, all.length)
                 .filter(op -> op.step != null && op.step.isOutgoing())

@@ -25,6 +25,7 @@ final class Peers {
         int expectedSequence;
         final Map<Integer, MemorySegment> early = new HashMap<>();
         final OpQueue awaitingMatch = new OpQueue();
+        boolean watched;
         long heldThere;
         long freedHere;
     }

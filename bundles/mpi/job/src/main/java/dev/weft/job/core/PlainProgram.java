@@ -28,12 +28,23 @@ public final class PlainProgram {
     public static Job start(boolean threadSafe) {
         Variables variables = new Variables(System.getenv());
         Launch launch = Launches.join(variables);
+        Thread starter = Thread.currentThread();
+        Thread.UncaughtExceptionHandler usual = starter.getUncaughtExceptionHandler();
+        if (launch.size() > 1) {
+            starter.setUncaughtExceptionHandler((thread, thrown) -> {
+                usual.uncaughtException(thread, thrown);
+                System.exit(1); // the program's other threads would keep this rank, and so the job, alive
+            });
+        }
         Weft weft = startWeft();
         try {
             List<TransportComponent> components = new ArrayList<>(List.of(new OfiComponent(), new MxmComponent()));
             ServiceLoader.load(TransportComponent.class).forEach(components::add);
             components.addAll(weft.services(TransportComponent.class));
-            return new Startup(launch, variables, weft.registry(), threadSafe).start(components, weft::close);
+            return new Startup(launch, variables, weft.registry(), threadSafe).start(components, () -> {
+                starter.setUncaughtExceptionHandler(usual);
+                weft.close();
+            });
         } catch (RuntimeException e) {
             weft.close();
             throw e;

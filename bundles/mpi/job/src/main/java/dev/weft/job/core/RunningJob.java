@@ -149,7 +149,7 @@ final class RunningJob implements Job {
 
     /** Ranks make progress through both barriers, so that none leaves while another needs it. */
     @Override
-    public void close() {
+    public void finish() {
         if (closed.getAndSet(true)) {
             return;
         }

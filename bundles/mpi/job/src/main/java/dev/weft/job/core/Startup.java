@@ -34,6 +34,9 @@ public final class Startup {
     private final Tuning tuning;
     private final int[] nodes;
     private final @Nullable String localHost;
+    /** What only rank 0 says aloud. It may explain why this rank differs. */
+    private final List<String> remarks = new ArrayList<>();
+
     private PrintStream out = System.out;
     private PrintStream err = System.err;
     private Path rdmaDevices = RDMA_DEVICES;
@@ -109,6 +112,7 @@ public final class Startup {
 
     private String describe(Components.Winner<Network> winner) {
         return winner.name() + " on " + winner.opened().choice.signature()
+                + (winner.plan().bulkConnect() ? ", with bulk connect" : "")
                 + (tuning.rootsOnly() ? ", through node roots" : "")
                 + (tuning.namedVector() ? ", with a named address vector" : "");
     }
@@ -119,7 +123,8 @@ public final class Startup {
             throw new FabricException(
                     ErrorCode.PROTOCOL,
                     "the ranks disagree: rank " + launch.rank() + " chose " + own + ", but rank 0 chose "
-                            + printable(first));
+                            + printable(first)
+                            + remarks.stream().map(remark -> "; it " + remark).collect(joining()));
         }
     }
 
@@ -185,6 +190,9 @@ public final class Startup {
     }
 
     private void say(String news) {
+        if (news.startsWith("skips ")) {
+            remarks.add(printable(news));
+        }
         if (launch.rank() == 0) {
             err.println("weft: " + printable(news));
         }

@@ -154,6 +154,11 @@ final class Pmi implements Launch {
         line.whenLost(() -> {});
         finished = true;
         line.ask("finalize", "finalize_ack");
+        try {
+            Runtime.getRuntime().removeShutdownHook(deserter); // it would keep this bundle's classes
+        } catch (IllegalStateException _) {
+            // The JVM is on its way out.
+        }
     }
 
     /** Hydra would end the job with status 0. */

@@ -54,8 +54,8 @@ public final class Selection<T> {
         List<Offer> offers = new ArrayList<>(named ? survey(name) : List.of());
         T opened = round(offers, offer -> CapabilitySet.of(offer, situation.size(), situation.variables()));
         if (opened == null && plan.orAnother()) {
-            offers.addAll(survey(LINK));
-            offers.addAll(survey(null));
+            offers.addAll(survey(withExclusions(LINK)));
+            offers.addAll(survey(withExclusions("")));
         }
         if (opened == null && !minimal) {
             opened = round(offers, _ -> CapabilitySet.DEFAULT);
@@ -69,12 +69,22 @@ public final class Selection<T> {
         return opened;
     }
 
-    private List<Offer> survey(@Nullable String provider) {
+    /** What the name leaves out stays out, whichever provider is tried. */
+    private String withExclusions(String provider) {
+        return Stream.concat(
+                        Stream.of(provider).filter(name -> !name.isEmpty()),
+                        Stream.of(plan.provider().split(";", -1))
+                                .map(String::strip)
+                                .filter(name -> name.startsWith("^")))
+                .collect(Collectors.joining(";"));
+    }
+
+    private List<Offer> survey(String provider) {
         try {
             return situation.registry().offers(Wishes.survey(provider, source, tuning.api()));
         } catch (FabricException e) {
             skip(
-                    requireNonNullElse(provider, "other providers"),
+                    provider.isEmpty() ? "other providers" : provider,
                     e.getMessage(),
                     plan.provider().equals(provider));
             return List.of();
@@ -116,7 +126,7 @@ public final class Selection<T> {
     private Choice negotiate(Offer surveyed, CapabilitySet set) {
         String provider = surveyed.provider();
         if (provider.equals(LINK)) {
-            provider = (plan.provider().contains(LINK) ? plan.provider() : LINK)
+            provider = (plan.provider().contains(LINK) ? plan.provider() : withExclusions(LINK))
                     + (reach == Reach.OTHER_HOSTS ? ";^shm" : "");
         }
         Hints hints = Wishes.of(set, surveyed, provider, source, tuning.api());

@@ -1,5 +1,7 @@
 package dev.weft.cli.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,10 +15,18 @@ final class Ranks implements AutoCloseable {
 
     private final List<Process> processes = new ArrayList<>();
     private final List<Thread> relays = new ArrayList<>();
+    private final Verdict verdict;
+    private final String mark;
     private boolean closed;
 
+    /** @param mark a variable with its value that only this job's processes have */
+    Ranks(Verdict verdict, String mark) {
+        this.verdict = verdict;
+        this.mark = mark;
+    }
+
     /** Only rank 0 gets the launcher's input. */
-    synchronized void start(ProcessBuilder command, int rank, Verdict verdict) throws IOException {
+    synchronized void start(ProcessBuilder command, int rank) throws IOException {
         if (closed) {
             return;
         }
@@ -33,10 +43,18 @@ final class Ranks implements AutoCloseable {
     /** Ends the ranks that are left, with all that they have started, and waits for their output. */
     @Override
     public synchronized void close() {
+        if (closed) {
+            return;
+        }
         closed = true;
-        List<ProcessHandle> left = processes.stream()
-                .filter(Process::isAlive)
-                .flatMap(process -> Stream.concat(Stream.of(process.toHandle()), process.descendants()))
+        List<ProcessHandle> left = Stream.concat(
+                        processes.stream()
+                                .filter(Process::isAlive)
+                                .flatMap(process ->
+                                        Stream.concat(Stream.of(process.toHandle()), process.descendants())),
+                        verdict.status() == 0
+                                ? Stream.empty()
+                                : ProcessHandle.allProcesses().filter(this::isMarked))
                 .toList();
         try {
             left.forEach(ProcessHandle::destroy);
@@ -48,8 +66,9 @@ final class Ranks implements AutoCloseable {
             for (Process process : processes) {
                 process.waitFor();
             }
+            long outputDeadline = System.nanoTime() + POLITE_WAIT.toNanos();
             for (Thread relay : relays) {
-                awaitOutput(relay);
+                awaitOutput(relay, outputDeadline);
             }
         } catch (InterruptedException _) {
             left.forEach(ProcessHandle::destroyForcibly);
@@ -57,10 +76,24 @@ final class Ranks implements AutoCloseable {
         }
     }
 
+    /** What a dead rank had started has another parent now, but still the job's environment. */
+    private boolean isMarked(ProcessHandle process) {
+        try {
+            return List.of(new String(Files.readAllBytes(Path.of("/proc/" + process.pid() + "/environ")), UTF_8)
+                            .split("\0", -1))
+                    .contains(mark);
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
     /** A process that a rank left behind may keep its pipe open, while a slow reader of ours must get everything. */
-    private static void awaitOutput(Thread relay) throws InterruptedException {
-        while (!relay.join(POLITE_WAIT)
+    private static void awaitOutput(Thread relay, long deadline) throws InterruptedException {
+        Duration patience = Duration.ofNanos(deadline - System.nanoTime());
+        while (!relay.join(patience)
                 && Stream.of(relay.getStackTrace())
-                        .anyMatch(frame -> frame.getMethodName().equals("pass"))) {}
+                        .anyMatch(frame -> frame.getMethodName().equals("pass"))) {
+            patience = POLITE_WAIT;
+        }
     }
 }

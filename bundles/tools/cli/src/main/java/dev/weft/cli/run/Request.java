@@ -61,7 +61,10 @@ final class Request {
             case "--mca", "-mca" -> variables.put("OMPI_MCA_" + value(word, words), value(word, words));
             case "-x" -> export(value(word, words));
             case "-cp", "-classpath", "--class-path" -> classPath = value(word, words);
-            case "-jar" -> useJar(value(word, words));
+            case "-jar" -> {
+                classPath = value(word, words);
+                program = MainClass.of(classPath);
+            }
             default -> {
                 if (word.startsWith("--class-path=")) {
                     classPath = word.substring(word.indexOf('=') + 1);
@@ -86,21 +89,7 @@ final class Request {
         }
     }
 
-    /** The JVM's own {@code -jar} would drop Weft from the class path. */
-    private void useJar(String file) {
-        try (JarFile jar = new JarFile(file)) {
-            String main = jar.getManifest() == null
-                    ? null
-                    : jar.getManifest().getMainAttributes().getValue("Main-Class");
-            if (main == null) {
-                throw new IllegalArgumentException(file + " names no Main-Class");
-            }
-            classPath = file;
-            program = main;
-        } catch (IOException e) {
-            throw new IllegalArgumentException("cannot read " + file + ": " + e, e);
-        }
-    }
+    
 
     private static String value(String option, Deque<String> words) {
         if (words.isEmpty()) {

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
  * and then the user's words.
  */
 public final class RunCommand {
+    private static final String SOCKET = "WEFT_PMI_SOCKET";
+
     private RunCommand() {}
 
     public static void main(String[] arguments) throws InterruptedException {
@@ -41,20 +43,20 @@ public final class RunCommand {
         Path folder = Files.createTempDirectory("weft-run-");
         Path socket = folder.resolve("pmi");
         Verdict verdict = new Verdict(request.ranks);
-        Ranks ranks = new Ranks();
+        Ranks ranks = new Ranks(verdict, SOCKET + "=" + socket);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             verdict.fail(1, "it was told to stop");
             ranks.close();
             delete(folder);
         }));
         ProcessBuilder command = new ProcessBuilder(commandOf(request, libraries, java, folder));
-        command.environment().put("WEFT_PMI_SOCKET", socket.toString());
+        command.environment().put(SOCKET, socket.toString());
         command.environment().putAll(request.variables);
         try (PmiServer _ = new PmiServer(socket, request.ranks, verdict);
                 ranks) {
             for (int rank = 0; rank < request.ranks; rank++) {
                 command.environment().put("PMI_ID", Integer.toString(rank));
-                ranks.start(command, rank, verdict);
+                ranks.start(command, rank);
             }
             verdict.await();
         }

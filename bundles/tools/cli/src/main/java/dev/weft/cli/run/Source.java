@@ -2,6 +2,7 @@ package dev.weft.cli.run;
 
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.MethodTree;
 import com.sun.source.util.JavacTask;
 import java.io.File;
 import java.io.IOException;
@@ -26,7 +27,7 @@ final class Source {
 
     private Source() {}
 
-    /** Returns the main class: the one named like the file, or else the first. */
+    /** Returns the main class, as {@code java} picks it: the first if that has a main method, or else the one named like the file. */
     static String compile(Path file, String classPath, List<String> jvmOptions, Path classes) throws IOException {
         if (!Files.isRegularFile(file)) {
             throw new IOException("there is no file " + file);
@@ -67,12 +68,17 @@ final class Source {
 
     private static String mainOf(CompilationUnitTree unit, Path file) {
         String named = String.valueOf(file.getFileName()).replaceFirst("\\.java$", "");
-        List<String> types = unit.getTypeDecls().stream()
+        String main = unit.getTypeDecls().stream()
                 .filter(ClassTree.class::isInstance)
-                .map(type -> ((ClassTree) type).getSimpleName().toString())
-                .toList();
-        return (unit.getPackageName() == null ? "" : unit.getPackageName() + ".")
-                + (types.isEmpty() || types.contains(named) ? named : types.getFirst());
+                .map(ClassTree.class::cast)
+                .limit(1)
+                .filter(first -> first.getMembers().stream()
+                        .anyMatch(member -> member instanceof MethodTree method
+                                && method.getName().contentEquals("main")))
+                .map(first -> first.getSimpleName().toString())
+                .findFirst()
+                .orElse(named);
+        return (unit.getPackageName() == null ? "" : unit.getPackageName() + ".") + main;
     }
 
     private static Path rootOf(Path file) throws IOException {
