@@ -230,7 +230,7 @@
                 <artifactItem>
                   <groupId>org.eclipse.platform</groupId>
                   <artifactId>org.eclipse.osgi</artifactId>
-                  <version>3.24.300</version>
+                  <version>3.25.0</version>
                 </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/equinox</outputDirectory>

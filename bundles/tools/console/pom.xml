@@ -32,7 +32,7 @@
     <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.webconsole</artifactId>
-      <version>5.0.18</version>
+      <version>5.1.0</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
@@ -44,7 +44,7 @@
     <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.http.jetty12</artifactId>
-      <version>1.1.8</version>
+      <version>2.0.10</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>

@@ -87,8 +87,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     public static Datatype createIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
-        return derive(
-                blocks(blockLengths, displacements, live(oldType).layout.extent(), _ -> oldType), oldType.base);
+        return derive(blocks(blockLengths, displacements, live(oldType).layout.extent(), _ -> oldType), oldType.base);
     }
 
     public static Datatype createHIndexed(int[] blockLengths, int[] displacements, Datatype oldType)

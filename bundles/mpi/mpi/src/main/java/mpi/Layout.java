@@ -71,9 +71,8 @@ record Layout(
     }
 
     /**
-     * Joins blocks.
+     * Joins blocks, and rounds the extent up to the alignment, as a C compiler does with a struct.
      *
-     * @param padded whether to round the extent up to the alignment, as a C compiler does with a struct
      * @throws ArithmeticException if the result is too large to address
      */
     static Layout of(List<Block> given) {

@@ -87,10 +87,9 @@ class DatatypeTest {
             }
         }
         int lower = values.stream().mapToInt(value -> value[0]).min().orElseThrow();
-        return new Model(
-                type,
-                values,
-                values.stream().mapToInt(value -> value[0] + value[1]).max().orElseThrow() - lower);
+        int upper = values.stream().mapToInt(value -> value[0] + value[1]).max().orElseThrow();
+        int alignment = values.getFirst()[1];
+        return new Model(type, values, (long) Math.ceilDiv(upper - lower, alignment) * alignment);
     }
 
     @Test

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -74,12 +75,12 @@ class JobLaunchIT {
                         .status())
                 .isZero();
         assertThat(Command.run("java -cp " + folder + " Own -cp x").lines()).containsExactly("Job[-cp, x]");
-        Path jar = folder.resolve("own.jar");
+        Path own = folder.resolve("own.jar");
         ToolProvider.findFirst("jar")
                 .orElseThrow()
-                .run(System.out, System.err, "cfe", jar.toString(), "Own", "-C", folder.toString(), "Own.class");
-        assertThat(Command.run("java -jar " + jar + " -jar").lines()).containsExactly("Job[-jar]");
-        assertThat(Command.run("run -jar " + jar + " x").lines()).containsExactly("Job[x]");
+                .run(System.out, System.err, "cfe", own.toString(), "Own", "-C", folder.toString(), "Own.class");
+        assertThat(Command.run("java -jar " + own + " -jar").lines()).containsExactly("Job[-jar]");
+        assertThat(Command.run("run -jar " + own + " x").lines()).containsExactly("Job[x]");
         assertThat(Command.run("classpath").lines().getFirst().split(":", -1))
                 .allMatch(jar -> Files.exists(Path.of(jar)))
                 .anyMatch(jar -> jar.contains("weft-job"));
@@ -122,7 +123,8 @@ class JobLaunchIT {
         Child.Exit exit = Command.run("run " + RANK + " orphan");
 
         assertThat(exit.status()).isEqualTo(9);
-        Optional<ProcessHandle> orphan = ProcessHandle.of(Long.parseLong(exit.lines().get(1)));
+        Optional<ProcessHandle> orphan =
+                ProcessHandle.of(Long.parseLong(exit.lines().get(1)));
         assertThat(orphan.flatMap(process -> process.info().command())).isEmpty(); // it may stay a zombie
     }
 

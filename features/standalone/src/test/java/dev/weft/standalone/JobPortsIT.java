@@ -9,6 +9,7 @@ import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.job.Job;
 import dev.weft.job.Messages;
+import dev.weft.job.Operation;
 import dev.weft.job.Ports;
 import java.lang.foreign.MemorySegment;
 import java.util.List;

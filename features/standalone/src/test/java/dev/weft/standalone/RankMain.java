@@ -4,6 +4,7 @@ import dev.weft.job.Job;
 import dev.weft.job.Messages;
 import dev.weft.job.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.locks.LockSupport;
 
 /** A rank that passes its number round a ring. The last rank may then misbehave, while the others wait for it. */
 final class RankMain {
@@ -40,7 +41,10 @@ final class RankMain {
                     throw new IllegalStateException("out of luck");
                 }
                 case "orphan" -> {
-                    System.out.println(new ProcessBuilder("sleep", "170").inheritIO().start().pid());
+                    System.out.println(new ProcessBuilder("sleep", "170")
+                            .inheritIO()
+                            .start()
+                            .pid());
                     Runtime.getRuntime().halt(9);
                 }
                 case "die" -> Runtime.getRuntime().halt(9);

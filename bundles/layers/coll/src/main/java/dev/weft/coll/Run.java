@@ -6,7 +6,6 @@ import dev.weft.api.CollectiveChannel;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Reduction;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;

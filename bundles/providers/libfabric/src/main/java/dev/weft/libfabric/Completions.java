@@ -67,12 +67,12 @@ final class Completions {
             return;
         }
         Work work = works.of(context);
-        if (work.state == Work.State.RECEIVING) {
-            receives.completed(work, flags, length, Raw.get(entry + FiCqTaggedEntry.TAG), data, source);
-        } else if (work.state == Work.State.TRANSMITTING) {
-            transmits.completed(work);
-        } else if (work.state == Work.State.ORPHANED) {
-            works.give(work);
+        switch (work.state) {
+            case RECEIVING ->
+                receives.completed(work, flags, length, Raw.get(entry + FiCqTaggedEntry.TAG), data, source);
+            case TRANSMITTING -> transmits.completed(work);
+            case ORPHANED -> works.give(work);
+            case IDLE, CLAIMED -> {}
         }
     }
 

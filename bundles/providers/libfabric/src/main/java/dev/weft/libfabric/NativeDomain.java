@@ -12,6 +12,7 @@ import dev.weft.libfabric.Abi.FidFabric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The library's fabric and domain behind one of Weft's domains. They last while anything in them is open. */

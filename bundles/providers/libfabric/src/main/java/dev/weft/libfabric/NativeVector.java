@@ -48,7 +48,9 @@ final class NativeVector {
                     0);
             if (inserted != 1) {
                 throw domain.library.failure(
-                        inserted < 0 ? inserted : Fi.EHOSTUNREACH, "cannot add " + peer + " to the library's address vector, which has had " + indices.size() + " peers");
+                        inserted < 0 ? inserted : Fi.EHOSTUNREACH,
+                        "cannot add " + peer + " to the library's address vector, which has had " + indices.size()
+                                + " peers");
             }
             return Raw.get(index);
         }

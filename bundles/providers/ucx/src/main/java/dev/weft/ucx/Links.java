@@ -92,7 +92,7 @@ final class Links implements Inbox.Reader {
     }
 
     void failUnanswered(Duration patience) {
-        
+
         for (Link link : table) {
             if (link != null && link.remoteId == 0 && ++link.ticksUnanswered > patience.dividedBy(Scheduler.TICK)) {
                 link.fail(new FabricException(

@@ -3,6 +3,8 @@ package dev.weft.standalone.ranks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -213,8 +215,10 @@ public final class CollectiveChecks extends Ranks {
         });
         assertThat(got[0]).isEqualTo(ranks);
         assertThat(got[1]).isEqualTo(rank == 0 ? ranks : blank(size));
-        assertThat(List.of(got).subList(2, 5)).allSatisfy(each -> assertThat(each).containsOnly(rank));
-        assertThat(List.of(got).subList(5, 9)).allSatisfy(each -> assertThat(each).startsWith(rank, -1));
+        assertThat(List.of(got).subList(2, 5))
+                .allSatisfy(each -> assertThat(each).containsOnly(rank));
+        assertThat(List.of(got).subList(5, 9))
+                .allSatisfy(each -> assertThat(each).startsWith(rank, -1));
         assertThat(got[9][0]).isEqualTo(rank == 0 ? last : -1);
         assertThat(got[10][0]).isEqualTo(rank - 1);
         WORLD.scan(own, 1, MPI.INT, MPI.SUM);

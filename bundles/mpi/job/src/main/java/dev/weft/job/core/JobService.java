@@ -5,6 +5,7 @@ import dev.weft.job.Job;
 import dev.weft.job.Jobs;
 import dev.weft.job.TransportComponent;
 import dev.weft.job.Variables;
+import dev.weft.job.launch.Launch;
 import dev.weft.job.launch.Launches;
 import java.util.List;
 import org.osgi.service.component.annotations.Activate;

@@ -1,6 +1,7 @@
 package dev.weft.job.core;
 
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A lane's pool of operations. An operation's id is its context in the transport, and is never 0. */

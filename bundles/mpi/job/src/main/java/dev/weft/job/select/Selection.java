@@ -1,7 +1,5 @@
 package dev.weft.job.select;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.weft.api.AddressFormat;
 import dev.weft.api.Capability;
 import dev.weft.api.ErrorCode;
@@ -16,6 +14,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks a provider in three rounds: by name with its own capability set, then any that meets the default set, then the minimal. */

@@ -3,6 +3,8 @@ package dev.weft.cli.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,8 +52,8 @@ final class Ranks implements AutoCloseable {
         List<ProcessHandle> left = Stream.concat(
                         processes.stream()
                                 .filter(Process::isAlive)
-                                .flatMap(process ->
-                                        Stream.concat(Stream.of(process.toHandle()), process.descendants())),
+                                .flatMap(
+                                        process -> Stream.concat(Stream.of(process.toHandle()), process.descendants())),
                         verdict.status() == 0
                                 ? Stream.empty()
                                 : ProcessHandle.allProcesses().filter(this::isMarked))

@@ -1,6 +1,5 @@
 package dev.weft.cli.run;
 
-import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -8,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.jar.JarFile;
 
 /** What the words after {@code weft run} ask for. They are read by hand, since most are the JVM's. */
 final class Request {
@@ -88,8 +86,6 @@ final class Request {
             variables.put(setting.substring(0, equals), setting.substring(equals + 1));
         }
     }
-
-    
 
     private static String value(String option, Deque<String> words) {
         if (words.isEmpty()) {
