@@ -2,15 +2,23 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>dev.weft</groupId>
+  <parent>
+    <groupId>dev.weft</groupId>
+    <artifactId>weft-bom</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>features/bom/pom.xml</relativePath>
+  </parent>
+
   <artifactId>weft</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <description>libfabric's model of high-performance communication for the JVM, as an OSGi platform.</description>
 
   <modules>
+    <module>features/bom</module>
     <module>bundles</module>
     <module>native-fragments</module>
+    <module>features/runtime</module>
+    <module>features/karaf</module>
     <module>features/standalone</module>
   </modules>
 
@@ -26,136 +34,6 @@
 
   <dependencyManagement>
     <dependencies>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-api</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-spi</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-engine</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-registry</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-embed</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-job</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-mpi</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-shm</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-tcp</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-udp</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-libfabric</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-ucx</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-coll</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-rxm</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-rxd</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-link</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-noop</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-perf</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-profile</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-trace</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-debug</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-control</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-shell</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-console</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-cli</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.weft</groupId>
-        <artifactId>weft-conformance</artifactId>
-        <version>${project.version}</version>
-      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
@@ -367,6 +245,7 @@
       </activation>
       <properties>
         <c.problems>fatal</c.problems>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
       </properties>
       <build>
         <plugins>
@@ -397,7 +276,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-processing,-classfile</arg>
                 <arg>-XDcompilePolicy=simple</arg>
@@ -438,12 +316,16 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.12.0</version>
             <configuration>
               <java>
                 <palantirJavaFormat>
                   <version>2.103.0</version>
                 </palantirJavaFormat>
+                <includes>
+                  <include>src/**/*.java</include>
+                  <include>cnf/*.java</include>
+                  <include>examples/*/src/**/*.java</include>
+                </includes>
               </java>
             </configuration>
             <executions>
@@ -451,6 +333,42 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalOptions>--no-fonts</additionalOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

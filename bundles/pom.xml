@@ -18,6 +18,7 @@
     <module>core/engine</module>
     <module>core/registry</module>
     <module>core/embed</module>
+    <module>core/messenger</module>
     <module>providers/shm</module>
     <module>providers/tcp</module>
     <module>providers/udp</module>
@@ -35,11 +36,11 @@
     <module>mpi/job</module>
     <module>mpi/mpi</module>
     <module>tools/control</module>
+    <module>tools/metatype</module>
     <module>tools/shell</module>
     <module>tools/console</module>
     <module>tools/cli</module>
     <module>testing/conformance</module>
-    <module>testing/examples</module>
   </modules>
 
   <build>
@@ -65,4 +66,46 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>not-needed-to-run</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <modules>
+        <module>testing/benchmarks</module>
+        <module>testing/examples</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- Fails if a package has changed more than its version says, against the last release if there is one. -->
+            <groupId>biz.aQute.bnd</groupId>
+            <artifactId>bnd-baseline-maven-plugin</artifactId>
+            <version>7.5.0</version>
+            <configuration>
+              <failOnMissing>false</failOnMissing>
+              <diffpackages>
+                <diffpackage>!dev.weft.engine*</diffpackage>
+                <diffpackage>*</diffpackage>
+              </diffpackages>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>baseline</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

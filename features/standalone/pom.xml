@@ -10,9 +10,29 @@
   </parent>
 
   <artifactId>weft-standalone</artifactId>
-  <description>The distribution that ./weft runs, and the tests that run it.</description>
+  <description>The distribution that ./weft runs, its archive, and the tests that run Weft whole.</description>
+
+  <properties>
+    <karaf.version>4.4.10</karaf.version>
+  </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-karaf</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-metatype</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.weft</groupId>
       <artifactId>weft-cli</artifactId>
@@ -98,36 +118,6 @@
       <artifactId>weft-console</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.weft</groupId>
-      <artifactId>weft-engine-native</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-    </dependency>
-    <dependency>
-      <groupId>dev.weft</groupId>
-      <artifactId>weft-perf-native</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-    </dependency>
-    <dependency>
-      <groupId>dev.weft</groupId>
-      <artifactId>weft-shm-native</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-    </dependency>
-    <dependency>
-      <groupId>dev.weft</groupId>
-      <artifactId>weft-ucx-native</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-    </dependency>
-    <dependency>
-      <groupId>dev.weft</groupId>
-      <artifactId>weft-udp-native</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-    </dependency>
-    <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.scr</artifactId>
     </dependency>
@@ -144,14 +134,6 @@
       <artifactId>org.osgi.service.component</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.osgi</groupId>
-      <artifactId>org.osgi.util.promise</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.osgi</groupId>
-      <artifactId>org.osgi.util.function</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.weft</groupId>
       <artifactId>weft-conformance</artifactId>
       <scope>test</scope>
@@ -161,7 +143,7 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
-  <dependency>
+    <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
@@ -214,6 +196,20 @@
               </descriptors>
             </configuration>
           </execution>
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>weft-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <descriptors>
+                <descriptor>archive.xml</descriptor>
+              </descriptors>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -232,6 +228,13 @@
                   <artifactId>org.eclipse.osgi</artifactId>
                   <version>3.25.0</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.karaf</groupId>
+                  <artifactId>apache-karaf</artifactId>
+                  <version>${karaf.version}</version>
+                  <type>tar.gz</type>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/equinox</outputDirectory>
             </configuration>
@@ -244,6 +247,8 @@
           <argLine>${test.jvm.options}</argLine>
           <systemPropertyVariables>
             <weft.bundles>${project.build.directory}/weft/bundles</weft.bundles>
+            <karaf.version>${karaf.version}</karaf.version>
+            <maven.repository>${settings.localRepository}</maven.repository>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -72,6 +72,8 @@ class DependencyRulesTest {
                             "com.sun.security.auth.module")),
             Map.entry("embed", List.of("dev.weft.api", "org.osgi..", "org.apache.felix.framework..")),
             Map.entry("job", List.of("dev.weft.api", "dev.weft.embed", "org.osgi.service.component.annotations")),
+            Map.entry("messenger", List.of("dev.weft.api", "dev.weft.embed")),
+            Map.entry("metatype", TOOL),
             Map.entry("shm", PROVIDER),
             Map.entry("tcp", PROVIDER),
             Map.entry("udp", PROVIDER),

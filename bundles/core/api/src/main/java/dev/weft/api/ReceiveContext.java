@@ -65,6 +65,13 @@ public interface ReceiveContext {
     }
 
     /**
+     * Receives a tagged message of any length up to the array's limit.
+     *
+     * @throws UnsupportedOperationException for a provider that matches in a C library, which needs the buffer at once
+     */
+    boolean receiveTagged(FittedArray buffer, long source, long tag, long ignore, long context);
+
+    /**
      * Ends the oldest receive with this context that no message has matched yet, with {@link ErrorCode#CANCELLED}
      * ({@code fi_cancel}).
      *

@@ -8,11 +8,13 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,6 +42,22 @@ final class Storage implements AutoCloseable {
 
     Path path() {
         return path;
+    }
+
+    /** The jars as files. Those that are packed in another jar are unpacked here, once. */
+    synchronized List<Path> onDisk(List<Path> jars) {
+        return jars.stream()
+                .map(jar -> jar.getFileSystem().equals(FileSystems.getDefault()) ? jar : unpack(jar))
+                .toList();
+    }
+
+    private Path unpack(Path jar) {
+        try {
+            Path file = Files.createDirectories(path.resolve("unpacked")).resolve(String.valueOf(jar.getFileName()));
+            return Files.exists(file) ? file : Files.copy(jar, file);
+        } catch (IOException e) {
+            throw new FabricException(ErrorCode.IO, "cannot unpack " + jar + " into " + path + ": " + e, e);
+        }
     }
 
     @Override

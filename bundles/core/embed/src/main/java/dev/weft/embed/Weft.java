@@ -5,16 +5,12 @@ import dev.weft.api.FabricException;
 import dev.weft.api.Installer;
 import dev.weft.api.Monitor;
 import dev.weft.api.Registry;
-import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.apache.felix.framework.FrameworkFactory;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -36,7 +32,7 @@ import org.osgi.framework.wiring.FrameworkWiring;
  * }
  */
 public final class Weft implements Installer, AutoCloseable {
-    /** The system property that names the folder of bundles. The default is {@code bundles} beside this jar's folder. */
+    /** The system property that names the folder of bundles. It overrules the search of {@link #defaultBundles}. */
     public static final String BUNDLES_PROPERTY = "weft.bundles";
 
     private static final String API_EXPORT = Registry.class.getPackageName() + ";version=0.1.0";
@@ -78,20 +74,9 @@ public final class Weft implements Installer, AutoCloseable {
         }
     }
 
-    /** The jars in the folder of {@link #BUNDLES_PROPERTY}. */
+    /** The jars that {@code weft-runtime} has packed or, without that, those in {@code bundles} beside this jar's folder. */
     public static List<Path> defaultBundles() {
-        String named = System.getProperty(BUNDLES_PROPERTY);
-        Path folder = named != null
-                ? Path.of(named.strip())
-                : ownJar().resolveSibling("../bundles").normalize();
-        try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> file.toString().endsWith(".jar"))
-                    .sorted()
-                    .toList();
-        } catch (IOException e) {
-            String reason = "cannot list bundles in " + folder + "; name their folder with -D" + BUNDLES_PROPERTY;
-            throw new FabricException(ErrorCode.IO, reason, e);
-        }
+        return DefaultBundles.list();
     }
 
     public Registry registry() {
@@ -104,12 +89,12 @@ public final class Weft implements Installer, AutoCloseable {
 
     @Override
     public void install(List<Path> jars) {
-        service(Installer.class).install(jars);
+        service(Installer.class).install(storage.onDisk(jars));
     }
 
     @Override
     public void update(List<Path> jars) {
-        service(Installer.class).update(jars);
+        service(Installer.class).update(storage.onDisk(jars));
     }
 
     @Override
@@ -196,7 +181,7 @@ public final class Weft implements Installer, AutoCloseable {
     /** These jars are read in place, which starts faster than copying them. */
     private void boot(List<Path> jars) throws BundleException {
         List<Bundle> bundles = new ArrayList<>();
-        for (Path jar : jars) {
+        for (Path jar : storage.onDisk(jars)) {
             bundles.add(context()
                     .installBundle(
                             "reference:file:" + jar.toAbsolutePath().toString().replace("%", "%25")));
@@ -218,10 +203,5 @@ public final class Weft implements Installer, AutoCloseable {
             throw new IllegalStateException("Weft is closed");
         }
         return context;
-    }
-
-    private static Path ownJar() {
-        return Path.of(URI.create(
-                Weft.class.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 }

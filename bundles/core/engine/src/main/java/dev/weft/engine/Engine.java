@@ -88,6 +88,11 @@ public final class Engine implements EndpointDriver {
     }
 
     @Override
+    public boolean fitsArrays() {
+        return true;
+    }
+
+    @Override
     public boolean cancel(long context) {
         return matcher.cancel(context);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
+import dev.weft.api.FittedArray;
 import dev.weft.api.Flags;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +71,7 @@ final class Receive extends Inbound {
 
     /** Copies a whole message in, unless something is amiss that the general way, {@link #matched}, must report. */
     boolean tryFill(Slab bytes, int offset, int length) {
-        if (length > capacity) {
+        if (length > capacity && !fit(length)) {
             return false;
         }
         try {
@@ -87,8 +88,27 @@ final class Receive extends Inbound {
         messageFlags = flags;
         this.tag = tag;
         this.data = data;
+        if (capacity < 0 && !fit(length)) {
+            capacity = 0;
+        }
         start(length);
         return this;
+    }
+
+    /** Makes the array, if the buffer is one to be made, and returns whether the message now has room. */
+    private boolean fit(long length) {
+        if (!(buffer instanceof FittedArray fitted) || length > fitted.limit()) {
+            return false;
+        }
+        try {
+            buffer = fitted.fit((int) length);
+            capacity = length;
+            return true;
+        } catch (OutOfMemoryError _) {
+            spoil(new FabricException(
+                    ErrorCode.NO_MEMORY, "the heap has no room for a message of " + length + " bytes"));
+            return false;
+        }
     }
 
     /** Has the bytes of the message that matched fetched from its sender. */

@@ -39,6 +39,11 @@ public final class SharedReceives implements EndpointDriver {
     }
 
     @Override
+    public boolean fitsArrays() {
+        return true;
+    }
+
+    @Override
     public boolean cancel(long context) {
         return matcher.cancel(context);
     }

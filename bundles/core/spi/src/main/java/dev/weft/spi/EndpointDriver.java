@@ -32,6 +32,11 @@ public interface EndpointDriver {
         return false;
     }
 
+    /** Whether the buffer of a receive may be a {@link dev.weft.api.FittedArray}, with a negative length. */
+    default boolean fitsArrays() {
+        return false;
+    }
+
     /** A read or a write, as {@link Flags#READ} or {@link Flags#WRITE} says. */
     default boolean access(
             Object buffer,

@@ -121,7 +121,7 @@ final class Neighbours {
                 }
             }
         }
-        return unreachable;
+        return List.copyOf(unreachable);
     }
 
     private static File fileOf(Address address) {

@@ -2,6 +2,7 @@ package dev.weft.engine.domain;
 
 import dev.weft.api.AtomicOperation;
 import dev.weft.api.AtomicType;
+import dev.weft.api.FittedArray;
 import dev.weft.api.Flags;
 import dev.weft.spi.CompletionSink;
 
@@ -11,6 +12,8 @@ import dev.weft.spi.CompletionSink;
  * with hooks or without, so that the JIT makes one copy of that code.
  */
 final class HookedPosts {
+    private static final byte[] NOTHING = {};
+
     private TapChain taps;
     private boolean showsReturns;
     private boolean showsCompletions;
@@ -39,7 +42,17 @@ final class HookedPosts {
 
     long receiving(
             Object buffer, long offset, long length, long source, long tag, long ignore, int flags, long context) {
-        taps.receiving(nextId(), shown(flags) | Flags.RECEIVE, buffer, offset, length, source, tag, ignore, context);
+        Object known = buffer instanceof FittedArray ? NOTHING : buffer;
+        taps.receiving(
+                nextId(),
+                shown(flags) | Flags.RECEIVE,
+                known,
+                offset,
+                Math.max(0, length),
+                source,
+                tag,
+                ignore,
+                context);
         return marked(flags);
     }
 

@@ -1,7 +1,10 @@
 package dev.weft.engine.domain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.AddressVector;
 import dev.weft.api.BufferList;
+import dev.weft.api.FittedArray;
 import dev.weft.api.Flags;
 import dev.weft.api.Limit;
 import dev.weft.api.ReceiveContext;
@@ -16,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls that post receives. Like those of its subclasses, each checks its arguments and then passes the gate. */
 class ReceivingHandle extends DriverSlot implements ReceiveContext {
+    /** No message fits it, so each takes the way that makes the array. */
+    private static final long UNKNOWN_LENGTH = -1;
+
     final CallRules rules;
 
     /** Whether a thread other than the poster's may touch a buffer. */
@@ -73,6 +79,11 @@ class ReceivingHandle extends DriverSlot implements ReceiveContext {
     }
 
     @Override
+    public final boolean receiveTagged(FittedArray buffer, long source, long tag, long ignore, long context) {
+        return postReceive(requireNonNull(buffer), 0, UNKNOWN_LENGTH, source, tag, ignore, Flags.TAGGED, context);
+    }
+
+    @Override
     public final boolean cancel(long context) {
         return gate.call(() -> {
             EndpointDriver current = driver();
@@ -107,6 +118,10 @@ class ReceivingHandle extends DriverSlot implements ReceiveContext {
         gate.enter();
         try {
             EndpointDriver current = driver();
+            if (length == UNKNOWN_LENGTH && !current.fitsArrays()) {
+                throw new UnsupportedOperationException(
+                        domain.offer().provider() + " cannot receive into a FittedArray");
+            }
             if ((flags & Flags.PEEK) != 0) {
                 domain.scheduler().poll();
             }

@@ -1,6 +1,7 @@
 package dev.weft.engine.domain;
 
 import dev.weft.api.BufferList;
+import dev.weft.api.FittedArray;
 import dev.weft.api.SharedReceiveContext;
 import dev.weft.api.SharedTransmitContext;
 import dev.weft.engine.SharedReceives;
@@ -56,6 +57,11 @@ final class SharedContexts {
         @Override
         public boolean receive(BufferList pieces, long source, long tag, long ignore, int flags, long context) {
             return slot.receive(pieces, source, tag, ignore, flags, context);
+        }
+
+        @Override
+        public boolean receiveTagged(FittedArray buffer, long source, long tag, long ignore, long context) {
+            return slot.receiveTagged(buffer, source, tag, ignore, context);
         }
 
         @Override

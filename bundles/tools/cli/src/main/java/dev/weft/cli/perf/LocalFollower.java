@@ -1,14 +1,10 @@
 package dev.weft.cli.perf;
 
+import dev.weft.cli.Jvm;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** A second JVM like this one, serving on loopback. */
 final class LocalFollower implements AutoCloseable {
@@ -19,19 +15,9 @@ final class LocalFollower implements AutoCloseable {
     private final Process process;
 
     LocalFollower() throws IOException {
-        List<String> command = new ArrayList<>(thisJvm());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-        command.addAll(List.of("dev.weft.cli.Main", "perf", "--listen", "0", OPTION));
-        process = new ProcessBuilder(command)
+        process = new ProcessBuilder(Jvm.weft("perf", "--listen", "0", OPTION))
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
-    }
-
-    /** The command that starts a JVM with this one's options. */
-    static List<String> thisJvm() {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        return Stream.concat(Stream.of(java), ManagementFactory.getRuntimeMXBean().getInputArguments().stream())
-                .toList();
     }
 
     /** Waits until the follower listens. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.weft.api.Threading;
+import dev.weft.cli.Jvm;
 import dev.weft.cli.run.RunCommand;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -30,7 +31,7 @@ public final class MpiRank {
     static void launch(List<Plan> plans, @Nullable Long iterations, Duration duration, boolean json, boolean timeline)
             throws InterruptedException {
         List<String> words = new ArrayList<>(List.of(System.getProperty("java.class.path")));
-        words.addAll(LocalFollower.thisJvm());
+        words.addAll(Jvm.same());
         words.addAll(List.of("--", "-n", "2", MpiRank.class.getName()));
         Stream.of(requireNonNullElse(iterations, 0L), duration, json, timeline)
                 .forEach(option -> words.add(option.toString()));

@@ -1,0 +1,4 @@
+@NullMarked
+package com.example.echo;
+
+import org.jspecify.annotations.NullMarked;

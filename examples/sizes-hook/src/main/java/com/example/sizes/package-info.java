@@ -1,0 +1,4 @@
+@NullMarked
+package com.example.sizes;
+
+import org.jspecify.annotations.NullMarked;

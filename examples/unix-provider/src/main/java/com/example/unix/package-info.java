@@ -1,0 +1,4 @@
+@NullMarked
+package com.example.unix;
+
+import org.jspecify.annotations.NullMarked;

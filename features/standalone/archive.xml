@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>archive</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+
+  <fileSets>
+    <fileSet>
+      <directory>target/weft</directory>
+      <outputDirectory>/</outputDirectory>
+      <excludes>
+        <exclude>bin/*</exclude>
+        <exclude>etc/find-jdk</exclude>
+      </excludes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>target/weft</directory>
+      <outputDirectory>/</outputDirectory>
+      <includes>
+        <include>bin/*</include>
+        <include>etc/find-jdk</include>
+      </includes>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>../..</directory>
+      <outputDirectory>/</outputDirectory>
+      <includes>
+        <include>*.md</include>
+        <include>docs/**</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+  </fileSets>
+</assembly>
