@@ -2,12 +2,12 @@
 <!-- The build fills in the versions, and leaves out the line of a fragment that it has no compiler for. -->
 <features xmlns="http://karaf.apache.org/xmlns/features/v1.6.0" name="weft-OSGI_VERSION">
   <feature name="weft" version="OSGI_VERSION" description="The messenger over shm, tcp and udp, with the commands">
-    <feature version="0">weft-messenger</feature>
-    <feature version="0">weft-shm</feature>
-    <feature version="0">weft-tcp</feature>
-    <feature version="0">weft-udp</feature>
-    <feature version="0">weft-rxd</feature>
-    <feature version="0">weft-commands</feature>
+    <feature>weft-messenger</feature>
+    <feature>weft-shm</feature>
+    <feature>weft-tcp</feature>
+    <feature>weft-udp</feature>
+    <feature>weft-rxd</feature>
+    <feature>weft-commands</feature>
   </feature>
 
   <feature name="weft-core" version="OSGI_VERSION" description="The registry, and no provider">
@@ -26,100 +26,100 @@
   </feature>
 
   <feature name="weft-messenger" version="OSGI_VERSION" description="Sends and receives by tag">
-    <feature version="0">weft-link</feature>
+    <feature>weft-link</feature>
     <bundle>mvn:dev.weft/weft-messenger/VERSION</bundle>
   </feature>
 
   <feature name="weft-mpi" version="OSGI_VERSION" description="Jobs and package mpi">
-    <feature version="0">weft-link</feature>
-    <feature version="0">weft-coll</feature>
+    <feature>weft-link</feature>
+    <feature>weft-coll</feature>
     <bundle>mvn:dev.weft/weft-job/VERSION</bundle>
     <bundle>mvn:dev.weft/weft-mpi/VERSION</bundle>
   </feature>
 
   <feature name="weft-commands" version="OSGI_VERSION" description="The shell's commands, the control socket and JMX">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-control/VERSION</bundle>
     <bundle>mvn:dev.weft/weft-shell/VERSION</bundle>
     <bundle dependency="true">mvn:com.google.code.gson/gson/VERSION</bundle>
   </feature>
 
   <feature name="weft-shm" version="OSGI_VERSION" description="The shm provider">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-shm/VERSION</bundle>
     <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=x86-64))"</condition><bundle>mvn:dev.weft/weft-shm-native/VERSION/jar/linux-x86-64</bundle></conditional>
     <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=aarch64))"</condition><bundle>mvn:dev.weft/weft-shm-native/VERSION/jar/linux-aarch64</bundle></conditional>
   </feature>
 
   <feature name="weft-tcp" version="OSGI_VERSION" description="The tcp provider">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-tcp/VERSION</bundle>
   </feature>
 
   <feature name="weft-udp" version="OSGI_VERSION" description="The udp provider">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-udp/VERSION</bundle>
     <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=x86-64))"</condition><bundle>mvn:dev.weft/weft-udp-native/VERSION/jar/linux-x86-64</bundle></conditional>
     <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=aarch64))"</condition><bundle>mvn:dev.weft/weft-udp-native/VERSION/jar/linux-aarch64</bundle></conditional>
   </feature>
 
   <feature name="weft-libfabric" version="OSGI_VERSION" description="The libfabric provider">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-libfabric/VERSION</bundle>
   </feature>
 
   <feature name="weft-ucx" version="OSGI_VERSION" description="The ucx provider">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-ucx/VERSION</bundle>
     <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=x86-64))"</condition><bundle>mvn:dev.weft/weft-ucx-native/VERSION/jar/linux-x86-64</bundle></conditional>
     <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=aarch64))"</condition><bundle>mvn:dev.weft/weft-ucx-native/VERSION/jar/linux-aarch64</bundle></conditional>
   </feature>
 
   <feature name="weft-rxm" version="OSGI_VERSION" description="The ofi_rxm layer">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-rxm/VERSION</bundle>
   </feature>
 
   <feature name="weft-rxd" version="OSGI_VERSION" description="The ofi_rxd layer">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-rxd/VERSION</bundle>
   </feature>
 
   <feature name="weft-link" version="OSGI_VERSION" description="The ofi_link layer">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-link/VERSION</bundle>
   </feature>
 
   <feature name="weft-coll" version="OSGI_VERSION" description="The off_coll layer">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-coll/VERSION</bundle>
   </feature>
 
   <feature name="weft-perf" version="OSGI_VERSION" description="The perf hook">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-perf/VERSION</bundle>
     <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=x86-64))"</condition><bundle>mvn:dev.weft/weft-perf-native/VERSION/jar/linux-x86-64</bundle></conditional>
     <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=aarch64))"</condition><bundle>mvn:dev.weft/weft-perf-native/VERSION/jar/linux-aarch64</bundle></conditional>
   </feature>
 
   <feature name="weft-trace" version="OSGI_VERSION" description="The trace hook">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-trace/VERSION</bundle>
     <bundle dependency="true">mvn:com.google.code.gson/gson/VERSION</bundle>
   </feature>
 
   <feature name="weft-debug" version="OSGI_VERSION" description="The debug hook">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-debug/VERSION</bundle>
   </feature>
 
   <feature name="weft-profile" version="OSGI_VERSION" description="The profile hook">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-profile/VERSION</bundle>
   </feature>
 
   <feature name="weft-noop" version="OSGI_VERSION" description="The noop hook">
-    <feature version="0">weft-core</feature>
+    <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-noop/VERSION</bundle>
   </feature>
 </features>

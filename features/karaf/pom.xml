@@ -64,7 +64,6 @@
             <configuration>
               <includeGroupIds>dev.weft</includeGroupIds>
               <excludeTransitive>true</excludeTransitive>
-              <overWriteSnapshots>true</overWriteSnapshots>
               <outputDirectory>${project.build.directory}/jars</outputDirectory>
             </configuration>
           </execution>

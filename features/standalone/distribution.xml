@@ -39,6 +39,9 @@
     <fileSet>
       <directory>../runtime/target/classes/META-INF/weft/bundles</directory>
       <outputDirectory>bundles</outputDirectory>
+      <includes>
+        <include>*.jar</include>
+      </includes>
     </fileSet>
     <fileSet>
       <directory>src/main/bin</directory>

@@ -4,6 +4,7 @@ module dev.weft.runtime {
     requires transitive dev.weft.api;
     requires transitive dev.weft.embed;
     requires transitive dev.weft.messenger;
+    requires org.apache.felix.framework;
     requires java.logging;
     requires java.management;
     requires java.xml;

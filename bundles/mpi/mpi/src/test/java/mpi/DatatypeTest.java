@@ -87,9 +87,10 @@ class DatatypeTest {
             }
         }
         int lower = values.stream().mapToInt(value -> value[0]).min().orElseThrow();
-        int upper = values.stream().mapToInt(value -> value[0] + value[1]).max().orElseThrow();
+        int oldLower = old.values.stream().mapToInt(value -> value[0]).min().orElseThrow();
+        long upper = IntStream.of(starts).max().orElseThrow() * unit + oldLower + length * old.extent;
         int alignment = values.getFirst()[1];
-        return new Model(type, values, (long) Math.ceilDiv(upper - lower, alignment) * alignment);
+        return new Model(type, values, Math.ceilDiv(upper - lower, alignment) * alignment);
     }
 
     @Test

@@ -37,6 +37,7 @@ public final class Main {
                 + Thread.getAllStackTraces().keySet().stream()
                         .filter(thread -> !before.contains(thread))
                         .map(Thread::getName)
+                        .filter(name -> !name.matches("ForkJoinPool.*|VirtualThread.*")) // the JDK's own, for all
                         .toList());
     }
 

@@ -67,14 +67,7 @@ final class Instance implements AutoCloseable {
     /** Sets a parameter through Config Admin, and waits until the registry has taken it in. */
     Instance set(String name, Object value) throws Exception {
         configuration.put(name, value);
-        Object admin =
-                context.getService(context.getAllServiceReferences("org.osgi.service.cm.ConfigurationAdmin", null)[0]);
-        Object stored = admin.getClass()
-                .getMethod("getConfiguration", String.class, String.class)
-                .invoke(admin, "dev.weft", "?");
-        stored.getClass()
-                .getMethod("update", Dictionary.class)
-                .invoke(stored, FrameworkUtil.asDictionary(configuration));
+        Configurations.update(context, "dev.weft", configuration);
         await(() -> registry.parameters().stream()
                 .anyMatch(each -> each.name().equals(name) && each.value().equals(value.toString())));
         return this;

@@ -22,11 +22,15 @@ final class Platform {
 
     private Platform() {}
 
-    static synchronized Registry registry() {
+    static synchronized Weft weft() {
         if (whole == null) {
             whole = startForGood(Weft.defaultBundles());
         }
-        return whole.registry();
+        return whole;
+    }
+
+    static Registry registry() {
+        return weft().registry();
     }
 
     static synchronized Registry registryWithoutFragments() {

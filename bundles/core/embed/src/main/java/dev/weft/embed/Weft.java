@@ -162,6 +162,8 @@ public final class Weft implements Installer, AutoCloseable {
                 API_EXPORT,
                 "felix.service.urlhandlers",
                 "false", // they would replace the JVM's own, for good
+                "felix.resolver.parallelism",
+                "1", // its pool would outlast Weft
                 "felix.log.level",
                 "0", // these two print to standard output what the registry reports anyway
                 "ds.log.enabled",

@@ -35,7 +35,8 @@ final class Poller {
     private volatile boolean stopped;
 
     // Changed under the post's lock.
-    private volatile int promises;
+    private int promises;
+    private volatile boolean anyPromised;
     private volatile boolean anyKept;
     private List<Runnable> kept = new ArrayList<>();
 
@@ -64,18 +65,20 @@ final class Poller {
     }
 
     void expectPromise() {
-        promises = promises + 1;
-        if (promises == 1) {
+        if (++promises == 1) {
+            anyPromised = true;
             wake(own);
         }
     }
 
     void keepPromise(Runnable completion) {
-        promises = promises - 1;
         kept.add(completion);
         if (!anyKept) {
             anyKept = true;
             wake(own);
+        }
+        if (--promises == 0) {
+            anyPromised = false;
         }
     }
 
@@ -114,7 +117,6 @@ final class Poller {
 
     /** Reads all that is in the queue, whoever else is reading. */
     void drain() {
-        queue.signal();
         for (Thread self = Thread.currentThread(); !leader.compareAndSet(null, self); ) {
             stopped = true;
             queue.signal();
@@ -203,12 +205,12 @@ final class Poller {
     }
 
     private void run() {
-        while (!stopped || promises > 0 || anyKept) {
+        while (!stopped || anyPromised || anyKept) {
             try {
-                if (promises == 0 && !anyKept) {
+                if (!anyPromised && !anyKept) {
                     LockSupport.parkNanos(this, TICK_NANOS);
                 }
-                await(() -> anyKept, promises > 0 ? TICK_NANOS : 0);
+                await(() -> anyKept, anyPromised ? TICK_NANOS : 0);
             } catch (InterruptedException _) {
                 // What depends on a future has interrupted this thread, which others still need.
             }

@@ -102,7 +102,7 @@ abstract class MemoryScenarios extends Scenarios {
 
     @Test
     void closedSendBufferIsNeverDeliveredAsGood() {
-        relyOn(Guarantee.FAILING_WITH_THE_BUFFER);
+        relyOn(Guarantee.FAILING_WITH_THE_BUFFER, Guarantee.WAITING_AT_THE_SENDER);
         Arena arena = Arena.ofShared();
         sender.endpoint().sendTagged(arena.allocate(LARGE), 0, LARGE, sender.peer(receiver), 1, 1);
         lab.settle();

@@ -31,7 +31,8 @@ public final class HintChecks extends Ranks {
             WORLD.send(new int[] {sends.size()}, 1, MPI.INT, 2, 0); // the way to rank 1 is full
             Request.waitAll(sends.toArray(Request[]::new));
             WORLD.send(null, 0, MPI.INT, 1, 0);
-        } else if (rank == 2) {
+        }
+        if (rank == 2) {
             WORLD.recv(accepted, 1, MPI.INT, 0, 0);
             WORLD.send(accepted, 1, MPI.INT, 1, 0);
         } else if (rank == 1) {

@@ -16,6 +16,9 @@ final class Pmi implements Launch {
     /** Ends each part of a value but the last. */
     private static final String MORE = "+";
 
+    /** Hydra drops the output that it has not passed on when it hears of an abort, and so the reason. */
+    private static final long OUTPUT_NANOS = 300_000_000;
+
     private final PmiLine line;
     private final int rank;
     private final int size;
@@ -139,6 +142,7 @@ final class Pmi implements Launch {
     public void abort(int status) {
         try {
             line.whenLost(() -> Runtime.getRuntime().halt(status));
+            LockSupport.parkNanos(local ? 0 : OUTPUT_NANOS);
             line.send("abort exitcode=" + status);
             LockSupport.parkNanos(
                     Duration.ofSeconds(1).toNanos()); // the launcher should hear of the abort before the exit

@@ -48,7 +48,7 @@ public final class Selection<T> {
     }
 
     public T open() {
-        String name = plan.provider();
+        String name = plan.provider().equals(withExclusions("")) ? withExclusions(LINK) : plan.provider();
         boolean minimal = name.equals(CapabilitySet.MINIMAL.name());
         boolean named = !minimal && !name.equals(CapabilitySet.DEFAULT.name());
         List<Offer> offers = new ArrayList<>(named ? survey(name) : List.of());
