@@ -18,7 +18,6 @@
     <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=aarch64))"</condition><bundle>mvn:dev.weft/weft-engine-native/VERSION/jar/linux-aarch64</bundle></conditional>
     <bundle>mvn:dev.weft/weft-registry/VERSION</bundle>
     <bundle>mvn:dev.weft/weft-metatype/VERSION</bundle>
-    <bundle dependency="true">mvn:net.java.dev.jna/jna/VERSION</bundle>
     <bundle dependency="true">mvn:org.apache.felix/org.apache.felix.scr/VERSION</bundle>
     <bundle dependency="true">mvn:org.osgi/org.osgi.service.component/VERSION</bundle>
     <bundle dependency="true">mvn:org.osgi/org.osgi.util.function/VERSION</bundle>

@@ -20,6 +20,7 @@
     <dependency>
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

@@ -22,7 +22,6 @@
         <include>dev.weft:weft-control</include>
         <include>dev.weft:weft-spi</include>
         <include>com.google.code.gson:gson</include>
-        <include>net.java.dev.jna:jna</include>
       </includes>
     </dependencySet>
     <dependencySet>

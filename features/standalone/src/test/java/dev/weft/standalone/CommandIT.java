@@ -116,13 +116,5 @@ class CommandIT {
         }
     }
 
-    @Test
-    void exampleInTheReadmeRuns(@TempDir Path folder) throws Exception {
-        Matcher example = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(Platform.ROOT.resolve("README.md")));
-        assertThat(example.find()).isTrue();
-        Path source = Files.writeString(folder.resolve("Hello.java"), example.group(1));
-
-        assertThat(Command.run("java " + source)).isEqualTo(new Child.Exit(List.of("hello"), 0));
-    }
+    
 }

@@ -132,9 +132,11 @@ class ConsolePageIT {
         install(Jars.plugin(folder.resolve("a b.jar"), RefusingProvider.class, "sulky", "1.0.0", "reason=" + inXml));
         browser.await(
                 "#providers tr", rows -> rows.containsSequence("sulky provider 1.0.0 0 unavailable Remove", MARKUP));
-        assertThat(browser.texts("#providers .reason"))
-                .as("tcp and udp are available")
-                .containsExactly(MARKUP);
+        assertThat(browser.texts("#providers .reason")).containsOnlyOnce(MARKUP);
+        assertThat(browser.texts("#providers tr"))
+                .filteredOn(row -> row.matches("(tcp|udp) provider .*"))
+                .hasSize(2)
+                .allMatch(row -> row.contains(" available"));
 
         watched.weft.install(List.of(Jars.provider(folder.resolve("b.jar"), "odd", "1.0.0", "version=" + inXml)));
         try (Lab lab = watched.lab("odd")) {

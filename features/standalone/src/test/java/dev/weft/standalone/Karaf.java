@@ -111,7 +111,7 @@ final class Karaf implements AutoCloseable {
 
     /**
      * This Karaf opens no shell on JDK 25, where {@code Subject.getSubject} always throws. The jar that it patches {@code
-     * java.base} with gets a {@code Subject} that answers instead. Roles still do not reach a session, so the lists go.
+     * java.base} with gets a {@code Subject} that answers instead. Roles still do not reach a session, so the lists of who may run what are emptied.
      */
     private void mendShell() throws IOException {
         ClassDesc subject = ClassDesc.of("javax.security.auth.Subject");
@@ -134,7 +134,7 @@ final class Karaf implements AutoCloseable {
             Files.write(jar.getPath(entry), mended);
         }
         for (File list : home.resolve("etc").toFile().listFiles((_, name) -> name.contains(".command.acl."))) {
-            Files.delete(list.toPath());
+            Files.writeString(list.toPath(), "none = admin\n");
         }
     }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 record Leftovers(Map<String, Long> counts) {
     /** Threads that pools of the JDK and of Weft keep for a while. */
     private static final Pattern POOLED =
-            Pattern.compile("ForkJoinPool|VirtualThread|weft-discovery|JNA Cleaner|SCR Component Registry");
+            Pattern.compile("ForkJoinPool|VirtualThread|weft-discovery|SCR Component Registry");
 
     static Leftovers now() throws IOException {
         while (threads("weft-control-starting") > 0) {

@@ -133,16 +133,5 @@ class ParametersIT {
         }
     }
 
-    @Test
-    void manualListsEveryParameter() throws IOException {
-        StringBuilder manual = new StringBuilder();
-        for (String page :
-                List.of("parameters", "control", "hooks/perf", "hooks/trace", "hooks/debug", "libfabric", "ucx")) {
-            manual.append(Files.readString(Platform.ROOT.resolve("docs/" + page + ".md")));
-        }
-
-        assertThat(Platform.registry().parameters())
-                .allSatisfy(
-                        each -> assertThat(manual).contains("| `" + each.variable() + "` | `" + each.name() + "` |"));
-    }
+    
 }

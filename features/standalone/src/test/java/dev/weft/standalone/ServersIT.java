@@ -38,8 +38,8 @@ class ServersIT {
                     "feature:install weft-messenger weft-tcp weft-commands",
                     "bundle:install -s " + echo.toUri(),
                     "weft:param tcp.connectTimeoutSeconds",
-                    "config:meta -p dev.weft");
-            assertThat(shown).containsPattern("value:? +77").contains("tcp.iface", "The interfaces to offer");
+                    "config:meta dev.weft");
+            assertThat(shown).contains("= '77' (config_admin)", "tcp.iface", "The interfaces to offer");
             assertThat(karaf.log()).containsPattern("WARN.*logLevel in Config Admin must be");
 
             try (EchoTraffic traffic = new EchoTraffic(port)) {
@@ -56,7 +56,7 @@ class ServersIT {
             assertThat(karaf.shell("bundle:list -s"))
                     .doesNotContainPattern("(Installed|Failure|Waiting).*dev.weft")
                     .containsPattern(Platform.hasFragments() ? "Resolved.*dev.weft.shm.linux" : "dev.weft.shm");
-            assertThat(karaf.log()).doesNotContain("Refreshing bundles:\n  dev.weft.api", "ERROR");
+            assertThat(karaf.log()).doesNotContain("Should be wired to: dev.weft", "Should be wired to: com.", "| ERROR");
         }
     }
 

@@ -46,7 +46,7 @@ public final class Weft implements Installer, AutoCloseable {
     private final Framework framework;
 
     private Weft(Map<String, String> properties) {
-        Map<String, String> configuration = new HashMap<>(configuration(storage.path()));
+        Map<String, String> configuration = configuration(storage.path());
         configuration.putAll(properties);
         framework = new FrameworkFactory().newFramework(configuration);
     }
@@ -155,29 +155,19 @@ public final class Weft implements Installer, AutoCloseable {
     }
 
     private static Map<String, String> configuration(Path storage) {
-        return Map.of(
-                Constants.FRAMEWORK_STORAGE,
-                storage.toString(),
-                Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
-                API_EXPORT,
-                "felix.service.urlhandlers",
-                "false", // they would replace the JVM's own, for good
-                "felix.resolver.parallelism",
-                "1", // its pool would outlast Weft
-                "felix.log.level",
-                "0", // these two print to standard output what the registry reports anyway
-                "ds.log.enabled",
-                "false",
-                "felix.fileinstall.dir",
-                storage.resolve("unused").toString(), // not ./load, whoever may own that
-                "felix.fileinstall.tmpdir",
-                storage.resolve("unused").toString(),
-                "felix.fileinstall.disableNio2",
-                "true",
-                "felix.fileinstall.noInitialDelay",
-                "true", // it cannot be stopped during that delay
-                "felix.fileinstall.poll",
-                Long.toString(Long.MAX_VALUE));
+        Map<String, String> values = new HashMap<>();
+        values.put(Constants.FRAMEWORK_STORAGE, storage.toString());
+        values.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, API_EXPORT);
+        values.put("felix.service.urlhandlers", "false"); // they would replace the JVM's own, for good
+        values.put("felix.resolver.parallelism", "1"); // its pool would outlast Weft
+        values.put("felix.log.level", "0"); // these two print to standard output what the registry reports anyway
+        values.put("ds.log.enabled", "false");
+        values.put("felix.fileinstall.dir", storage.resolve("unused").toString()); // not ./load, whoever may own that
+        values.put("felix.fileinstall.tmpdir", storage.resolve("unused").toString());
+        values.put("felix.fileinstall.disableNio2", "true");
+        values.put("felix.fileinstall.noInitialDelay", "true"); // it cannot be stopped during that delay
+        values.put("felix.fileinstall.poll", Long.toString(Long.MAX_VALUE));
+        return values;
     }
 
     /** These jars are read in place, which starts faster than copying them. */

@@ -14,7 +14,7 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** {@link Commands} in Gogo's scope {@code weft}. Each returns its text, or throws with the reason. */
+/** {@link Commands} in Gogo's scope {@code weft}. Each prints its text, since Karaf drops a script's results, or throws with the reason. */
 @Component(
         service = GogoCommands.class,
         property = {
@@ -38,53 +38,53 @@ public final class GogoCommands {
     }
 
     @Descriptor("show endpoints, providers and hooks")
-    public String status(CommandSession session, @Descriptor("[--why] [--json]") String... words) {
-        return run(session, "status", words);
+    public void status(CommandSession session, @Descriptor("[--why] [--json]") String... words) {
+        run(session, "status", words);
     }
 
     @Descriptor("install a provider or a hook")
-    public String install(CommandSession session, @Descriptor("NAME|JAR [--json]") String... words) {
-        return run(session, "install", words);
+    public void install(CommandSession session, @Descriptor("NAME|JAR [--json]") String... words) {
+        run(session, "install", words);
     }
 
     @Descriptor("drain a provider or a hook, and remove it")
-    public String uninstall(CommandSession session, @Descriptor("NAME [--json]") String... words) {
-        return run(session, "uninstall", words);
+    public void uninstall(CommandSession session, @Descriptor("NAME [--json]") String... words) {
+        run(session, "uninstall", words);
     }
 
     @Descriptor("replace a provider or a hook; open endpoints stay on the old one")
-    public String update(CommandSession session, @Descriptor("NAME JAR [--json]") String... words) {
-        return run(session, "update", words);
+    public void update(CommandSession session, @Descriptor("NAME JAR [--json]") String... words) {
+        run(session, "update", words);
     }
 
     @Descriptor("put a hook on endpoints, or take it off")
-    public String hook(
+    public void hook(
             CommandSession session, @Descriptor("add|remove NAME[@PROVIDER|@ENDPOINT] [--json]") String... words) {
-        return run(session, "hook", words);
+        run(session, "hook", words);
     }
 
     @Descriptor("print what the hooks have gathered")
-    public String stats(CommandSession session, @Descriptor("[--reset] [--json]") String... words) {
-        return run(session, "stats", words);
+    public void stats(CommandSession session, @Descriptor("[--reset] [--json]") String... words) {
+        run(session, "stats", words);
     }
 
     @Descriptor("save what the trace hook has recorded")
-    public String trace(CommandSession session, @Descriptor("FILE [--json]") String... words) {
-        return run(session, "trace", words);
+    public void trace(CommandSession session, @Descriptor("FILE [--json]") String... words) {
+        run(session, "trace", words);
     }
 
     @Descriptor("show or set parameters")
-    public String param(CommandSession session, @Descriptor("[NAME [VALUE|--unset]] [--json]") String... words) {
-        return run(session, "param", words);
+    public void param(CommandSession session, @Descriptor("[NAME [VALUE|--unset]] [--json]") String... words) {
+        run(session, "param", words);
     }
 
     @Descriptor("list this user's Weft processes, or run one of these commands in them")
-    public String ctl(CommandSession session, @Descriptor("list, or PID|all COMMAND") String... words) {
-        return textOf(new ControlClient().run(List.of(words), folderOf(session)));
+    public void ctl(CommandSession session, @Descriptor("list, or PID|all COMMAND") String... words) {
+        print(new ControlClient().run(List.of(words), folderOf(session)));
     }
 
-    private String run(CommandSession session, String verb, String[] words) {
-        return textOf(
+    private void run(CommandSession session, String verb, String[] words) {
+        print(
                 commands.run(Stream.concat(Stream.of(verb), Stream.of(words)).toList(), folderOf(session)));
     }
 
@@ -92,10 +92,10 @@ public final class GogoCommands {
         return requireNonNullElse(session.currentDir(), Path.of(""));
     }
 
-    private static String textOf(Answer answer) {
+    private static void print(Answer answer) {
         if (!answer.isDone()) {
             throw new IllegalArgumentException(answer.text());
         }
-        return answer.text();
+        System.out.println(answer.text());
     }
 }
