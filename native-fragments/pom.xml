@@ -59,6 +59,7 @@
                 </manifestEntries>
               </archive>
             </configuration>
+            <!-- The requirements repeat Bundle-NativeCode for Karaf's resolver, which does not read that. -->
             <executions>
               <execution>
                 <id>linux-x86-64</id>
@@ -73,6 +74,7 @@
                     <manifestEntries>
                       <Bundle-SymbolicName>dev.weft.${host}.linux-x86-64</Bundle-SymbolicName>
                       <Bundle-NativeCode>linux-x86-64/libweft_${host}.so;osname=Linux;processor=x86-64</Bundle-NativeCode>
+                      <Require-Capability>osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=x86-64))"</Require-Capability>
                     </manifestEntries>
                   </archive>
                 </configuration>
@@ -90,6 +92,7 @@
                     <manifestEntries>
                       <Bundle-SymbolicName>dev.weft.${host}.linux-aarch64</Bundle-SymbolicName>
                       <Bundle-NativeCode>linux-aarch64/libweft_${host}.so;osname=Linux;processor=aarch64</Bundle-NativeCode>
+                      <Require-Capability>osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=aarch64))"</Require-Capability>
                     </manifestEntries>
                   </archive>
                 </configuration>

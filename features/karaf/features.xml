@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- The build fills in the versions, and leaves out the line of a fragment that it has no compiler for. -->
+<!-- Fragments are optional requirements, since a condition on the processor has Karaf lose its own system bundle. -->
 <features xmlns="http://karaf.apache.org/xmlns/features/v1.6.0" name="weft-OSGI_VERSION">
   <feature name="weft" version="OSGI_VERSION" description="The messenger over shm, tcp and udp, with the commands">
     <feature>weft-messenger</feature>
@@ -14,8 +15,10 @@
     <bundle>mvn:dev.weft/weft-api/VERSION</bundle>
     <bundle>mvn:dev.weft/weft-spi/VERSION</bundle>
     <bundle>mvn:dev.weft/weft-engine/VERSION</bundle>
-    <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=x86-64))"</condition><bundle>mvn:dev.weft/weft-engine-native/VERSION/jar/linux-x86-64</bundle></conditional>
-    <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=aarch64))"</condition><bundle>mvn:dev.weft/weft-engine-native/VERSION/jar/linux-aarch64</bundle></conditional>
+    <bundle dependency="true">mvn:dev.weft/weft-engine-native/VERSION/jar/linux-x86-64</bundle>
+    <requirement>osgi.identity;filter:="(osgi.identity=dev.weft.engine.linux-x86-64)";resolution:=optional</requirement>
+    <bundle dependency="true">mvn:dev.weft/weft-engine-native/VERSION/jar/linux-aarch64</bundle>
+    <requirement>osgi.identity;filter:="(osgi.identity=dev.weft.engine.linux-aarch64)";resolution:=optional</requirement>
     <bundle>mvn:dev.weft/weft-registry/VERSION</bundle>
     <bundle>mvn:dev.weft/weft-metatype/VERSION</bundle>
     <bundle dependency="true">mvn:org.apache.felix/org.apache.felix.scr/VERSION</bundle>
@@ -46,8 +49,10 @@
   <feature name="weft-shm" version="OSGI_VERSION" description="The shm provider">
     <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-shm/VERSION</bundle>
-    <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=x86-64))"</condition><bundle>mvn:dev.weft/weft-shm-native/VERSION/jar/linux-x86-64</bundle></conditional>
-    <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=aarch64))"</condition><bundle>mvn:dev.weft/weft-shm-native/VERSION/jar/linux-aarch64</bundle></conditional>
+    <bundle dependency="true">mvn:dev.weft/weft-shm-native/VERSION/jar/linux-x86-64</bundle>
+    <requirement>osgi.identity;filter:="(osgi.identity=dev.weft.shm.linux-x86-64)";resolution:=optional</requirement>
+    <bundle dependency="true">mvn:dev.weft/weft-shm-native/VERSION/jar/linux-aarch64</bundle>
+    <requirement>osgi.identity;filter:="(osgi.identity=dev.weft.shm.linux-aarch64)";resolution:=optional</requirement>
   </feature>
 
   <feature name="weft-tcp" version="OSGI_VERSION" description="The tcp provider">
@@ -58,8 +63,10 @@
   <feature name="weft-udp" version="OSGI_VERSION" description="The udp provider">
     <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-udp/VERSION</bundle>
-    <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=x86-64))"</condition><bundle>mvn:dev.weft/weft-udp-native/VERSION/jar/linux-x86-64</bundle></conditional>
-    <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=aarch64))"</condition><bundle>mvn:dev.weft/weft-udp-native/VERSION/jar/linux-aarch64</bundle></conditional>
+    <bundle dependency="true">mvn:dev.weft/weft-udp-native/VERSION/jar/linux-x86-64</bundle>
+    <requirement>osgi.identity;filter:="(osgi.identity=dev.weft.udp.linux-x86-64)";resolution:=optional</requirement>
+    <bundle dependency="true">mvn:dev.weft/weft-udp-native/VERSION/jar/linux-aarch64</bundle>
+    <requirement>osgi.identity;filter:="(osgi.identity=dev.weft.udp.linux-aarch64)";resolution:=optional</requirement>
   </feature>
 
   <feature name="weft-libfabric" version="OSGI_VERSION" description="The libfabric provider">
@@ -70,8 +77,10 @@
   <feature name="weft-ucx" version="OSGI_VERSION" description="The ucx provider">
     <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-ucx/VERSION</bundle>
-    <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=x86-64))"</condition><bundle>mvn:dev.weft/weft-ucx-native/VERSION/jar/linux-x86-64</bundle></conditional>
-    <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=aarch64))"</condition><bundle>mvn:dev.weft/weft-ucx-native/VERSION/jar/linux-aarch64</bundle></conditional>
+    <bundle dependency="true">mvn:dev.weft/weft-ucx-native/VERSION/jar/linux-x86-64</bundle>
+    <requirement>osgi.identity;filter:="(osgi.identity=dev.weft.ucx.linux-x86-64)";resolution:=optional</requirement>
+    <bundle dependency="true">mvn:dev.weft/weft-ucx-native/VERSION/jar/linux-aarch64</bundle>
+    <requirement>osgi.identity;filter:="(osgi.identity=dev.weft.ucx.linux-aarch64)";resolution:=optional</requirement>
   </feature>
 
   <feature name="weft-rxm" version="OSGI_VERSION" description="The ofi_rxm layer">
@@ -97,8 +106,10 @@
   <feature name="weft-perf" version="OSGI_VERSION" description="The perf hook">
     <feature>weft-core</feature>
     <bundle>mvn:dev.weft/weft-perf/VERSION</bundle>
-    <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=x86-64))"</condition><bundle>mvn:dev.weft/weft-perf-native/VERSION/jar/linux-x86-64</bundle></conditional>
-    <conditional><condition>req:osgi.native;filter:="(&amp;(osgi.native.osname~=Linux)(osgi.native.processor~=aarch64))"</condition><bundle>mvn:dev.weft/weft-perf-native/VERSION/jar/linux-aarch64</bundle></conditional>
+    <bundle dependency="true">mvn:dev.weft/weft-perf-native/VERSION/jar/linux-x86-64</bundle>
+    <requirement>osgi.identity;filter:="(osgi.identity=dev.weft.perf.linux-x86-64)";resolution:=optional</requirement>
+    <bundle dependency="true">mvn:dev.weft/weft-perf-native/VERSION/jar/linux-aarch64</bundle>
+    <requirement>osgi.identity;filter:="(osgi.identity=dev.weft.perf.linux-aarch64)";resolution:=optional</requirement>
   </feature>
 
   <feature name="weft-trace" version="OSGI_VERSION" description="The trace hook">

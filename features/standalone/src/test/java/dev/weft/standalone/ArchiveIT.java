@@ -1,7 +1,9 @@
 package dev.weft.standalone;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -9,7 +11,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The archive, unpacked read-only under a name with a space, and run from elsewhere by an ordinary user. */
 @Timeout(120)
@@ -22,7 +23,8 @@ class ArchiveIT {
     @BeforeAll
     static void unpack() throws Exception {
         Path archive = Path.of("target/weft-" + Projects.VERSION + ".tar.gz").toAbsolutePath();
-        String script = "mkdir 'my tools' && tar xzf \"$0\" -C 'my tools' && chmod -R a-w 'my tools' && chmod 755 . && ln -s my*/*/bin/weft weft";
+        String script =
+                "mkdir 'my tools' && tar xzf \"$0\" -C 'my tools' && chmod -R a-w 'my tools' && chmod 755 . && ln -s my*/*/bin/weft weft";
         assertThat(Command.run(new ProcessBuilder("sh", "-c", script, archive.toString()).directory(folder.toFile())))
                 .isEqualTo(new Child.Exit(List.of(), 0));
         weft = folder.resolve("weft");
@@ -58,9 +60,11 @@ class ArchiveIT {
         assertThat(run("--version").lines()).containsExactly("weft " + Projects.VERSION);
         assertThat(String.join("\n", run("--help").lines())).contains("Examples:", "doctor", "classpath");
 
-        String script = "source <(\"$0\" completion); COMP_WORDS=(weft perf --buf); COMP_CWORD=2; COMP_LINE='weft perf --buf';"
-                + " _complete_weft 2>/dev/null; echo \"${COMPREPLY[@]}\"";
-        assertThat(Command.run(new ProcessBuilder("bash", "-c", script, weft.toString())).lines())
+        String script =
+                "source <(\"$0\" completion); COMP_WORDS=(weft perf --buf); COMP_CWORD=2; COMP_LINE='weft perf --buf';"
+                        + " _complete_weft 2>/dev/null; echo \"${COMPREPLY[@]}\"";
+        assertThat(Command.run(new ProcessBuilder("bash", "-c", script, weft.toString()))
+                        .lines())
                 .containsExactly("--buffers");
     }
 
@@ -69,12 +73,14 @@ class ArchiveIT {
         List<String> lines = run("doctor").lines();
 
         assertThat(lines).anyMatch(line -> line.matches("ok +JDK +\\d\\d.*"));
-        assertThat(lines.stream().anyMatch(line -> line.matches("ok +native fragments.*"))).isEqualTo(Platform.hasFragments());
+        assertThat(lines.stream().anyMatch(line -> line.matches("ok +native fragments.*")))
+                .isEqualTo(Platform.hasFragments());
     }
 
     @Test
     void doctorSaysHowToMendWhatDoesNot() throws Exception {
-        Child.Exit exit = run("FI_SHM_DIRECTORY=/nowhere FI_TCP_IFACE=none0 FI_UCX_LIBRARY=/nowhere FI_DRAIN_MILLIS=x doctor");
+        Child.Exit exit =
+                run("FI_SHM_DIRECTORY=/nowhere FI_TCP_IFACE=none0 FI_UCX_LIBRARY=/nowhere FI_DRAIN_MILLIS=x doctor");
 
         assertThat(exit.status()).isOne();
         assertThat(String.join("\n", exit.lines()))

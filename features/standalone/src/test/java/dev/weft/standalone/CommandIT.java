@@ -2,11 +2,8 @@ package dev.weft.standalone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -115,6 +112,4 @@ class CommandIT {
             assertThat(exit.lines()).singleElement().asString().contains("needs JDK 25", "Install");
         }
     }
-
-    
 }

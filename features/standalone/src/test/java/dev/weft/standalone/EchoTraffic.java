@@ -1,11 +1,12 @@
 package dev.weft.standalone;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.messenger.Messenger;
+import dev.weft.messenger.Peer;
 import java.util.Arrays;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.weft.messenger.Messenger;
-import dev.weft.messenger.Peer;
 
 /** Numbered messages of many sizes to the example's echo bundle, each checked as it comes back. */
 final class EchoTraffic implements AutoCloseable {
@@ -13,7 +14,8 @@ final class EchoTraffic implements AutoCloseable {
 
     private static final int UNDER_WAY = 8;
 
-    private final Messenger messenger = Messenger.builder().host("127.0.0.1").secret(SECRET).open(Platform.registry());
+    private final Messenger messenger =
+            Messenger.builder().host("127.0.0.1").secret(SECRET).open(Platform.registry());
     private final AtomicInteger echoed = new AtomicInteger();
     private final FutureTask<Void> running;
     private volatile boolean ending;

@@ -5,12 +5,12 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
-import org.osgi.framework.launch.FrameworkFactory;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.launch.Framework;
+import org.osgi.framework.launch.FrameworkFactory;
 import org.osgi.framework.wiring.BundleWiring;
 import org.osgi.framework.wiring.FrameworkWiring;
 
@@ -33,10 +33,13 @@ final class EquinoxMain {
                 bundle.start();
             }
         }
-        Configurations.update(context, "com.example.echo", Map.of("port", Integer.getInteger("port"), "secret", EchoTraffic.SECRET));
+        Configurations.update(
+                context, "com.example.echo", Map.of("port", Integer.getInteger("port"), "secret", EchoTraffic.SECRET));
         System.out.println(framework.getSymbolicName() + " has started");
         for (String name; (name = IO.readln()) != null; ) {
-            for (WeakReference<ClassLoader> loader = uninstall(framework, name); !loader.refersTo(null); Thread.sleep(100)) {
+            for (WeakReference<ClassLoader> loader = uninstall(framework, name);
+                    !loader.refersTo(null);
+                    Thread.sleep(100)) {
                 System.gc();
             }
             System.out.println(name + " is collected");
@@ -50,7 +53,8 @@ final class EquinoxMain {
                 .filter(each -> name.equals(each.getSymbolicName()))
                 .findFirst()
                 .orElseThrow();
-        WeakReference<ClassLoader> loader = new WeakReference<>(bundle.adapt(BundleWiring.class).getClassLoader());
+        WeakReference<ClassLoader> loader =
+                new WeakReference<>(bundle.adapt(BundleWiring.class).getClassLoader());
         bundle.uninstall();
         framework.adapt(FrameworkWiring.class).refreshBundles(null);
         return loader;

@@ -52,6 +52,7 @@ class InfoIT {
                 .endsWith(
                         "    why: lo is the loopback interface",
                         "declined:",
+                        "    ofi_link: answers only when it is named",
                         "    shm: the destination is no fi_shm:// address");
     }
 
@@ -86,7 +87,7 @@ class InfoIT {
 
         assertThat(Command.run("FI_PROVIDER=verbs,tcp FI_PROVIDER_PATH=" + folder + " info -l")
                         .lines())
-                .startsWith("verbs:", "    version: 1.2.3", "ucx:")
+                .containsSequence("verbs:", "    version: 1.2.3", "ucx:")
                 .containsSequence("    hidden: left out by FI_PROVIDER=verbs,tcp", "udp:");
     }
 

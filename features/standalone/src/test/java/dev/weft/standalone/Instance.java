@@ -7,7 +7,6 @@ import dev.weft.conformance.Lab;
 import dev.weft.embed.Weft;
 import java.lang.ref.WeakReference;
 import java.util.Collection;
-import java.util.Dictionary;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

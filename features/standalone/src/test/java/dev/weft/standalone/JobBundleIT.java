@@ -28,12 +28,12 @@ class JobBundleIT {
         assertThat(bundle.getBundleContext().getServiceReferences("dev.weft.job.TransportComponent", null))
                 .hasSize(2);
         ServiceReference<?> reference = bundle.getBundleContext().getServiceReference("dev.weft.job.Jobs");
-        try (AutoCloseable job = (AutoCloseable) bundle.loadClass("dev.weft.job.Jobs")
+        Object job = bundle.loadClass("dev.weft.job.Jobs")
                 .getMethod("start", boolean.class)
-                .invoke(bundle.getBundleContext().getService(reference), false)) {
-            assertThat(bundle.loadClass("dev.weft.job.Job").getMethod("size").invoke(job))
-                    .isEqualTo(1);
-        }
+                .invoke(bundle.getBundleContext().getService(reference), false);
+        Class<?> type = bundle.loadClass("dev.weft.job.Job");
+        assertThat(type.getMethod("size").invoke(job)).isEqualTo(1);
+        type.getMethod("finish").invoke(job);
         WeakReference<ClassLoader> loader = instance.loader("dev.weft.job");
         bundle.uninstall();
         instance.context.getBundle(0).adapt(FrameworkWiring.class).refreshBundles(List.of(bundle));

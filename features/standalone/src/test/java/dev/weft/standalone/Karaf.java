@@ -1,23 +1,24 @@
 package dev.weft.standalone;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeModel;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** A real Karaf, offline and on loopback, set up as docs/servers.md says. */
 final class Karaf implements AutoCloseable {
@@ -30,8 +31,11 @@ final class Karaf implements AutoCloseable {
 
     Karaf(Path home) throws Exception {
         this.home = home;
-        String archive = Path.of("target/apache-karaf-" + VERSION + ".tar.gz").toAbsolutePath().toString();
-        assertThat(Command.run(new ProcessBuilder("tar", "xzf", archive, "-C", home.toString(), "--strip-components=1")))
+        String archive = Path.of("target/apache-karaf-" + VERSION + ".tar.gz")
+                .toAbsolutePath()
+                .toString();
+        assertThat(Command.run(
+                        new ProcessBuilder("tar", "xzf", archive, "-C", home.toString(), "--strip-components=1")))
                 .isEqualTo(new Child.Exit(List.of(), 0));
         replace("bin/inc", "-Djava.security.manager=allow \"", "\"");
         replace("etc/org.apache.felix.eventadmin.impl.EventAdmin.cfg", "AddSubject=true", "AddSubject=false");
@@ -47,7 +51,8 @@ final class Karaf implements AutoCloseable {
         Files.copy(
                 Platform.ROOT.resolve("features/karaf/target/weft-karaf-" + Projects.VERSION + ".kar"),
                 home.resolve("deploy/weft.kar"));
-        ProcessBuilder command = script("karaf", "server").redirectOutput(home.resolve("output").toFile());
+        ProcessBuilder command =
+                script("karaf", "server").redirectOutput(home.resolve("output").toFile());
         command.environment().put("KARAF_EXEC", "exec");
         command.environment().put("EXTRA_JAVA_OPTS", "--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1");
         server = new Child(command);
@@ -75,8 +80,21 @@ final class Karaf implements AutoCloseable {
 
     /** Runs commands in Karaf's own shell, over its own SSH client. */
     String shell(String... commands) throws Exception {
-        ProcessBuilder client =
-                script("client", "-h", "127.0.0.1", "-a", "" + sshPort, "-u", "karaf", "-p", "karaf", "-r", "20", "-d", "1", "-b");
+        ProcessBuilder client = script(
+                "client",
+                "-h",
+                "127.0.0.1",
+                "-a",
+                "" + sshPort,
+                "-u",
+                "karaf",
+                "-p",
+                "karaf",
+                "-r",
+                "20",
+                "-d",
+                "1",
+                "-b");
         client.environment().put("EXTRA_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         try (Child child = new Child(client)) {
             child.writeLine(String.join("\n", commands));
@@ -88,7 +106,10 @@ final class Karaf implements AutoCloseable {
 
     void append(String file, String... lines) throws IOException {
         Files.writeString(
-                home.resolve(file), "\n" + String.join("\n", lines) + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                home.resolve(file),
+                "\n" + String.join("\n", lines) + "\n",
+                StandardOpenOption.CREATE,
+                StandardOpenOption.APPEND);
     }
 
     @Override
@@ -106,7 +127,8 @@ final class Karaf implements AutoCloseable {
     }
 
     private void replace(String file, String old, String replacement) throws IOException {
-        Files.writeString(home.resolve(file), Files.readString(home.resolve(file)).replace(old, replacement));
+        Files.writeString(
+                home.resolve(file), Files.readString(home.resolve(file)).replace(old, replacement));
     }
 
     /**
@@ -122,7 +144,8 @@ final class Karaf implements AutoCloseable {
                         ClassTransform.transformingMethods(
                                 method -> method.methodName().equalsString("getSubject"), (method, element) -> {
                                     if (element instanceof CodeModel) {
-                                        method.withCode(code -> code.invokestatic(subject, "current", MethodTypeDesc.of(subject))
+                                        method.withCode(code -> code.invokestatic(
+                                                        subject, "current", MethodTypeDesc.of(subject))
                                                 .areturn());
                                     } else {
                                         method.with(element);

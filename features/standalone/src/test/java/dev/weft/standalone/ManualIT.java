@@ -1,5 +1,7 @@
 package dev.weft.standalone;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weft.api.Capability;
 import dev.weft.api.Limit;
 import dev.weft.api.Offer;
@@ -26,7 +28,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The manual against the code. {@code -Dweft.manual.write} rewrites its generated tables. */
 @Timeout(120)
@@ -37,7 +38,8 @@ class ManualIT {
 
     private static List<Path> pages() throws IOException {
         try (Stream<Path> docs = Files.walk(Platform.ROOT.resolve("docs"))) {
-            return Stream.concat(Stream.of(Platform.ROOT.resolve("README.md"), Platform.ROOT.resolve("CHANGELOG.md")), docs)
+            return Stream.concat(
+                            Stream.of(Platform.ROOT.resolve("README.md"), Platform.ROOT.resolve("CHANGELOG.md")), docs)
                     .filter(page -> page.toString().endsWith(".md"))
                     .toList();
         }
@@ -58,7 +60,9 @@ class ManualIT {
     void exampleRunsAsShownOrIsPartOfASourceThatIsTested(Path page, String code, String output, @TempDir Path folder)
             throws Exception {
         if (!code.contains(" main(")) {
-            assertThat(sources().contains(withoutSpaces(code))).as("%s quotes a source", page).isTrue();
+            assertThat(sources().contains(withoutSpaces(code)))
+                    .as("%s quotes a source", page)
+                    .isTrue();
             return;
         }
         Path source = Files.writeString(folder.resolve(code.contains("class Sum") ? "Sum.java" : "Example.java"), code);
@@ -66,7 +70,8 @@ class ManualIT {
                 + (code.contains("import mpi.") ? "run -n 4" : "java -XX:TieredStopAtLevel=1")
                 + " -Dport=" + MessengerIT.freePort() + " " + source);
 
-        assertThat(exit.lines()).containsExactlyInAnyOrderElementsOf(output.lines().toList());
+        assertThat(exit.lines())
+                .containsExactlyInAnyOrderElementsOf(output.lines().toList());
         assertThat(exit.status()).isZero();
     }
 
@@ -74,9 +79,13 @@ class ManualIT {
     void linksLeadSomewhere() throws IOException {
         List<String> broken = new ArrayList<>();
         for (Path page : pages()) {
-            for (MatchResult link : Pattern.compile("]\\((?!http)([^)#]*)#?([^)]*)\\)").matcher(Files.readString(page)).results().toList()) {
+            for (MatchResult link : Pattern.compile("]\\((?!http)([^)#]*)#?([^)]*)\\)")
+                    .matcher(Files.readString(page))
+                    .results()
+                    .toList()) {
                 Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-                if (!Files.exists(target) || !(link.group(2).isEmpty() || anchors(target).contains(link.group(2)))) {
+                if (!Files.exists(target)
+                        || !(link.group(2).isEmpty() || anchors(target).contains(link.group(2)))) {
                     broken.add(page.getFileName() + link.group());
                 }
             }
@@ -87,7 +96,10 @@ class ManualIT {
     @Test
     void tableOfCallsNamesMethodsThatExist() throws Exception {
         String page = Files.readString(Platform.ROOT.resolve("docs/from-c.md"));
-        for (MatchResult call : Pattern.compile("`([A-Z]\\w+)\\.([a-z]\\w+)`").matcher(page).results().toList()) {
+        for (MatchResult call : Pattern.compile("`([A-Z]\\w+)\\.([a-z]\\w+)`")
+                .matcher(page)
+                .results()
+                .toList()) {
             assertThat(Class.forName("dev.weft.api." + call.group(1)).getMethods())
                     .extracting(Method::getName)
                     .contains(call.group(2));
@@ -100,10 +112,15 @@ class ManualIT {
                 "parameters",
                 List.of("Variable", "Name", "Default", "Meaning", "Takes"),
                 Platform.registry().parameters().stream()
-                        .sorted(Comparator.comparing((ParameterInfo each) -> each.name().contains("."))
+                        .sorted(Comparator.comparing(
+                                        (ParameterInfo each) -> each.name().contains("."))
                                 .thenComparing(ParameterInfo::name))
                         .map(each -> List.of(
-                                code(each.variable()), code(each.name()), code(each.defaultValue()), each.help(), each.type())));
+                                code(each.variable()),
+                                code(each.name()),
+                                code(each.defaultValue()),
+                                each.help(),
+                                each.type())));
     }
 
     @Test
@@ -111,20 +128,30 @@ class ManualIT {
         List<Offer> offers = Stream.concat(Setup.inJava().map(Setup::hints), Stream.of(Platform.defaults("ofi_link")))
                 .map(hints -> Platform.registry().offers(hints.build()).getFirst())
                 .toList();
-        BiFunction<String, Function<Offer, String>, List<String>> row =
-                (name, cell) -> Stream.concat(Stream.of(name), offers.stream().map(cell)).toList();
+        BiFunction<String, Function<Offer, String>, List<String>> row = (name, cell) ->
+                Stream.concat(Stream.of(name), offers.stream().map(cell)).toList();
         assertGenerated(
                 "features",
                 row.apply("", offer -> code(offer.provider())),
                 Stream.of(
-                                Stream.of(row.apply("Endpoint", offer -> code(offer.endpointType().symbol()))),
+                                Stream.of(row.apply(
+                                        "Endpoint",
+                                        offer -> code(offer.endpointType().symbol()))),
                                 Stream.of(Capability.values())
-                                        .filter(each -> offers.stream().anyMatch(offer -> offer.capabilities().contains(each)))
+                                        .filter(each -> offers.stream()
+                                                .anyMatch(offer ->
+                                                        offer.capabilities().contains(each)))
                                         .map(each -> row.apply(
                                                 code(each.name()) + " (" + code(each.symbol()) + ")",
                                                 offer -> offer.capabilities().contains(each) ? "yes" : "")),
-                                Stream.of(Limit.MESSAGE_SIZE, Limit.INJECT_SIZE, Limit.ATOMIC_SIZE, Limit.MOST_RECEIVE_CONTEXTS)
-                                        .map(each -> row.apply(code(each.name()), offer -> amount(offer.limits().get(each)))))
+                                Stream.of(
+                                                Limit.MESSAGE_SIZE,
+                                                Limit.INJECT_SIZE,
+                                                Limit.ATOMIC_SIZE,
+                                                Limit.MOST_RECEIVE_CONTEXTS)
+                                        .map(each -> row.apply(
+                                                code(each.name()),
+                                                offer -> amount(offer.limits().get(each)))))
                         .flatMap(Function.identity()));
     }
 
@@ -137,7 +164,11 @@ class ManualIT {
         if (System.getProperty("weft.manual.write") != null) {
             Files.writeString(page, current);
         }
-        assertThat(page).as("rewrite it with -Dweft.manual.write").hasContent(current).content().contains(table);
+        assertThat(page)
+                .as("rewrite it with -Dweft.manual.write")
+                .hasContent(current)
+                .content()
+                .contains(table);
     }
 
     private static String amount(long value) {
@@ -151,7 +182,10 @@ class ManualIT {
     private static List<String> anchors(Path page) throws IOException {
         return Files.readAllLines(page).stream()
                 .filter(line -> line.startsWith("#"))
-                .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'))
+                .map(line -> line.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .strip()
+                        .replace(' ', '-'))
                 .toList();
     }
 
@@ -159,7 +193,8 @@ class ManualIT {
         StringBuilder all = new StringBuilder();
         for (String folder : List.of("examples", "bundles/hooks")) {
             try (Stream<Path> files = Files.walk(Platform.ROOT.resolve(folder))) {
-                for (Path file : files.filter(each -> each.toString().endsWith(".java")).toList()) {
+                for (Path file :
+                        files.filter(each -> each.toString().endsWith(".java")).toList()) {
                     all.append(withoutSpaces(Files.readString(file)));
                 }
             }

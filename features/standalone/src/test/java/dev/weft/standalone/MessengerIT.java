@@ -1,6 +1,12 @@
 package dev.weft.standalone;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.weft.api.ErrorCode;
+import dev.weft.messenger.Message;
+import dev.weft.messenger.Messenger;
+import dev.weft.messenger.Peer;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -13,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -28,12 +35,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.weft.messenger.Message;
-import dev.weft.messenger.Messenger;
-import dev.weft.messenger.Peer;
-import java.util.concurrent.CancellationException;
 
 @Timeout(120)
 class MessengerIT {
@@ -86,7 +87,8 @@ class MessengerIT {
         assertThat(List.of(request.tag(), request.sender().address())).containsExactly(1L, client.toString());
 
         ByteBuffer direct = ByteBuffer.allocateDirect(size + 3).position(3);
-        request.sender().send(2, ByteBuffer.allocate(size + 5).position(5).slice().put(0, request.bytes()), LONG);
+        request.sender()
+                .send(2, ByteBuffer.allocate(size + 5).position(5).slice().put(0, request.bytes()), LONG);
         assertThat(toServer.receive(2, direct, LONG).length()).isEqualTo(size);
 
         MemorySegment segment = Arena.ofAuto().allocate(size);
@@ -112,9 +114,13 @@ class MessengerIT {
             Message request = fixed.receive(1, LONG);
             request.sender().send(2, request.bytes(), LONG);
 
-            assertThat(numberIn(friend.peer("127.0.0.1:" + port).receive(2, LONG))).isEqualTo(7);
+            assertThat(numberIn(friend.peer("127.0.0.1:" + port).receive(2, LONG)))
+                    .isEqualTo(7);
             assertThat(fixed.address()).isEqualTo("fi_link://127.0.0.1:" + port);
-            assertFails(ErrorCode.ACCESS, "secret", () -> client.peer(fixed.address()).send(1, number(8), LONG));
+            assertFails(
+                    ErrorCode.ACCESS,
+                    "secret",
+                    () -> client.peer(fixed.address()).send(1, number(8), LONG));
         }
     }
 
@@ -123,7 +129,8 @@ class MessengerIT {
         assertThatThrownBy(() -> toServer.send(-1, new byte[1], LONG)).hasMessage("the tag -1 is negative");
         assertThatThrownBy(() -> client.receiveAsync(-2)).hasMessage("the tag -2 is negative");
         assertThatThrownBy(() -> client.peer("nowhere")).hasMessageContaining("is no link address");
-        assertThatThrownBy(() -> builder().secret("short").open(Platform.registry())).hasMessageContaining("16 bytes");
+        assertThatThrownBy(() -> builder().secret("short").open(Platform.registry()))
+                .hasMessageContaining("16 bytes");
         assertThatThrownBy(() -> client.receive(1, ByteBuffer.allocate(1).asReadOnlyBuffer(), LONG))
                 .hasMessageContaining("read-only");
 
@@ -190,7 +197,11 @@ class MessengerIT {
                 toServer.send(tag, number(tag), LONG);
             }
             for (int tag = 0; tag < count; tag++) {
-                assertThat(numberIn(tag % 2 == 0 ? server.receive(tag, LONG) : waiting.get(tag).get())).isEqualTo(tag);
+                assertThat(numberIn(
+                                tag % 2 == 0
+                                        ? server.receive(tag, LONG)
+                                        : waiting.get(tag).get()))
+                        .isEqualTo(tag);
             }
         }
     }
@@ -292,8 +303,10 @@ class MessengerIT {
     void peerThatTheProgramHasDroppedIsForgottenAndCanStillBeAnswered() throws Exception {
         for (int round = 0; round < 3; round++) {
             toServer.send(1, number(round), LONG);
-            WeakReference<Peer> sender = new WeakReference<>(server.receive(1, LONG).sender());
-            Optional.ofNullable(sender.get()).ifPresent(peer -> peer.sendAsync(3, number(0)).join());
+            WeakReference<Peer> sender =
+                    new WeakReference<>(server.receive(1, LONG).sender());
+            Optional.ofNullable(sender.get())
+                    .ifPresent(peer -> peer.sendAsync(3, number(0)).join());
             Instance.await(() -> {
                 System.gc();
                 return sender.refersTo(null);

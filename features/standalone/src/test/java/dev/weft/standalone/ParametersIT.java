@@ -13,11 +13,8 @@ import dev.weft.api.Offer;
 import dev.weft.conformance.Done;
 import dev.weft.conformance.Lab;
 import dev.weft.conformance.Node;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
-import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -132,6 +129,4 @@ class ParametersIT {
                     .hasSize(3);
         }
     }
-
-    
 }

@@ -119,8 +119,10 @@ class ProcessesIT {
             }
             assertThat(list(shared, temporary)).hasSizeGreaterThan(live.size());
             for (Path entry : list(shared)) {
-                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(entry)))
-                        .isEqualTo("rw-------");
+                if (!Files.isSymbolicLink(entry)) { // a link has no rights of its own
+                    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(entry)))
+                            .isEqualTo("rw-------");
+                }
             }
 
             try (Child next = Child.peer("shm", "idle", options)) {

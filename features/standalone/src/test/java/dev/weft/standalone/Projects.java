@@ -1,5 +1,7 @@
 package dev.weft.standalone;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -7,7 +9,6 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * The projects of {@code examples}, built once outside the checkout. Their Maven repository has this build's artifacts, as
@@ -28,14 +29,16 @@ final class Projects {
             Runtime.getRuntime().addShutdownHook(new Thread(Projects::delete));
             publish();
             Path examples = Platform.ROOT.resolve("examples");
-            assertThat(Command.run(new ProcessBuilder("cp", "-r", examples + "/.", folder.toString())).status())
+            assertThat(Command.run(new ProcessBuilder("cp", "-r", examples + "/.", folder.toString()))
+                            .status())
                     .isZero();
             Files.writeString(folder.resolve("pom.xml"), """
                     <project><modelVersion>4.0.0</modelVersion>
                     <groupId>test</groupId><artifactId>all</artifactId><version>1</version><packaging>pom</packaging>
-                    <modules>%s</modules></project>""".formatted(Stream.of(examples.toFile().list())
-                    .map(name -> "<module>" + name + "</module>")
-                    .collect(Collectors.joining())));
+                    <modules>%s</modules></project>""".formatted(
+                            Stream.of(examples.toFile().list())
+                                    .map(name -> "<module>" + name + "</module>")
+                                    .collect(Collectors.joining())));
             build = Command.run(new ProcessBuilder(
                             Platform.ROOT.resolve("mvnw").toString(),
                             "-B",
@@ -66,7 +69,11 @@ final class Projects {
                 4,
                 (file, _) -> file.endsWith("pom.xml") && !file.startsWith(Platform.ROOT.resolve("examples")))) {
             for (Path pom : poms.toList()) {
-                String artifact = ARTIFACT.matcher(Files.readString(pom)).results().findFirst().orElseThrow().group(1);
+                String artifact = ARTIFACT.matcher(Files.readString(pom))
+                        .results()
+                        .findFirst()
+                        .orElseThrow()
+                        .group(1);
                 String name = artifact + "-" + VERSION;
                 Path place = Files.createDirectories(folder.resolve("repository/dev/weft/" + artifact + "/" + VERSION));
                 Files.copy(pom, place.resolve(name + ".pom"));

@@ -1,19 +1,20 @@
 package dev.weft.standalone;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weft.api.HookTarget;
+import dev.weft.messenger.Messenger;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.osgi.framework.Bundle;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.weft.messenger.Messenger;
-import java.util.spi.ToolProvider;
 
 /** Other people's projects, which have only Weft's artifacts. */
 @Timeout(600)
@@ -38,7 +39,8 @@ class ProjectsIT {
         for (String artifact : List.of("runtime", "api", "embed", "messenger", "job", "mpi")) {
             jars.add(Projects.published("weft-" + artifact));
         }
-        jars.add(Path.of(Bundle.class.getProtectionDomain().getCodeSource().getLocation().toURI()));
+        jars.add(Path.of(
+                Bundle.class.getProtectionDomain().getCodeSource().getLocation().toURI()));
         return jars.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
     }
 
@@ -49,12 +51,14 @@ class ProjectsIT {
 
     @Test
     void programRunsFromAShadedJar() throws Exception {
-        assertRunsAndLeavesNothing("-jar", Projects.jar("plain-program", "-shaded").toString());
+        assertRunsAndLeavesNothing(
+                "-jar", Projects.jar("plain-program", "-shaded").toString());
     }
 
     @Test
     void programRunsFromTheModulePath(@TempDir Path module) throws Exception {
-        Path source = Files.writeString(module.resolve("module-info.java"), "module plain { requires dev.weft.runtime; }");
+        Path source =
+                Files.writeString(module.resolve("module-info.java"), "module plain { requires dev.weft.runtime; }");
         String weft = libraries().split(File.pathSeparator, 2)[1];
         String main = Platform.ROOT + "/examples/plain-program/src/main/java/com/example/plain/Main.java";
         assertThat(ToolProvider.findFirst("javac")
@@ -73,7 +77,11 @@ class ProjectsIT {
     @Test
     void providerPassesThePublishedConformanceSuite() throws Exception {
         assertThat(Projects.build().lines())
-                .as(String.join("\n", Projects.build().lines().stream().filter(line -> line.contains("ERROR")).toList()))
+                .as(String.join(
+                        "\n",
+                        Projects.build().lines().stream()
+                                .filter(line -> line.contains("ERROR"))
+                                .toList()))
                 .anyMatch(line -> line.matches(".*\\] Tests run: \\d{3}, Failures: 0, Errors: 0, Skipped: 1\\d"));
     }
 

@@ -1,5 +1,7 @@
 package dev.weft.standalone;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -11,11 +13,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import jdk.jfr.consumer.RecordingFile;
 
 /** The bundles in other people's frameworks, serving this JVM through the example's echo bundle. */
 @Timeout(600)
@@ -31,7 +32,11 @@ class ServersIT {
     void karafUpgradesAndRollsBackTheProviderUnderTrafficAndRecordsIt() throws Exception {
         Path echo = Projects.jar("echo-bundle", "");
         try (Karaf karaf = new Karaf(Files.createDirectory(folder.resolve("karaf")))) {
-            karaf.append("etc/dev.weft.cfg", "tcp.connectTimeoutSeconds = 77", "logLevel = loud", "control.directory = " + folder.resolve("control"));
+            karaf.append(
+                    "etc/dev.weft.cfg",
+                    "tcp.connectTimeoutSeconds = 77",
+                    "logLevel = loud",
+                    "control.directory = " + folder.resolve("control"));
             karaf.append("etc/com.example.echo.cfg", "port = " + port, "secret = " + EchoTraffic.SECRET);
             karaf.awaitLog("Added feature repository 'mvn:dev.weft");
             String shown = karaf.shell(
@@ -50,13 +55,15 @@ class ServersIT {
                 traffic.awaitFlowOver("shm");
                 assertThat(recordedEvents(karaf, traffic)).contains("dev.weft.Call", "dev.weft.Completion");
 
-                karaf.shell("feature:install weft weft-mpi weft-libfabric weft-ucx weft-rxm weft-perf weft-debug weft-profile weft-noop");
+                karaf.shell(
+                        "feature:install weft weft-mpi weft-libfabric weft-ucx weft-rxm weft-perf weft-debug weft-profile weft-noop");
                 traffic.awaitFlowOver("shm");
             }
             assertThat(karaf.shell("bundle:list -s"))
                     .doesNotContainPattern("(Installed|Failure|Waiting).*dev.weft")
                     .containsPattern(Platform.hasFragments() ? "Resolved.*dev.weft.shm.linux" : "dev.weft.shm");
-            assertThat(karaf.log()).doesNotContain("Should be wired to: dev.weft", "Should be wired to: com.", "| ERROR");
+            assertThat(karaf.log())
+                    .doesNotContain("Should be wired to: dev.weft", "Should be wired to: com.", "| ERROR");
         }
     }
 
@@ -75,7 +82,10 @@ class ServersIT {
                 List.of("bundle:update dev.weft.tcp " + newer.toUri(), "0.2.0"),
                 List.of("bundle:update dev.weft.tcp " + original.toUri(), "0.1.0"))) {
             String status = karaf.shell(step.getFirst(), "weft:status --json");
-            assertThat(Pattern.compile("\"name\":\"tcp\",\"version\":\"(\\d\\.\\d\\.\\d)").matcher(status).results().map(found -> found.group(1)))
+            assertThat(Pattern.compile("\"name\":\"tcp\",\"version\":\"(\\d\\.\\d\\.\\d)")
+                            .matcher(status)
+                            .results()
+                            .map(found -> found.group(1)))
                     .as(step.getFirst() + ": " + status)
                     .containsOnly(step.getLast());
             traffic.awaitFlowOver("tcp");
@@ -96,8 +106,10 @@ class ServersIT {
     @Test
     void equinoxRunsTheSameBundlesAndLetsGoOfAClientThatStops() throws Exception {
         List<Path> jars = new ArrayList<>(Platform.bundles(name -> !name.contains("fileinstall")));
-        jars.addAll(List.of(Projects.published("weft-api"), Projects.published("weft-messenger"), Projects.jar("echo-bundle", "")));
-        ProcessBuilder command = Child.java(EquinoxMain.class, List.of("-Dstorage=" + folder, "-Dport=" + port), jars.toArray());
+        jars.addAll(List.of(
+                Projects.published("weft-api"), Projects.published("weft-messenger"), Projects.jar("echo-bundle", "")));
+        ProcessBuilder command =
+                Child.java(EquinoxMain.class, List.of("-Dstorage=" + folder, "-Dport=" + port), jars.toArray());
         int classPath = command.command().indexOf("-cp") + 1;
         command.command().set(classPath, "target/test-classes" + File.pathSeparator + "target/equinox/*");
         try (Child equinox = new Child(command)) {

@@ -79,7 +79,8 @@ public final class Fragment {
             return null;
         }
         try {
-            Path unpacked = Native.extractFromResourcePath("/" + resource, loader).toPath();
+            Path unpacked =
+                    Native.extractFromResourcePath("/" + resource, loader).toPath();
             try {
                 return SymbolLookup.libraryLookup(unpacked, Arena.ofAuto());
             } finally {

@@ -84,8 +84,7 @@ public final class GogoCommands {
     }
 
     private void run(CommandSession session, String verb, String[] words) {
-        print(
-                commands.run(Stream.concat(Stream.of(verb), Stream.of(words)).toList(), folderOf(session)));
+        print(commands.run(Stream.concat(Stream.of(verb), Stream.of(words)).toList(), folderOf(session)));
     }
 
     private static Path folderOf(CommandSession session) {
