@@ -27,7 +27,7 @@ final class DirectBuffers {
         while (COLLECTED.poll() instanceof Allocation gone) {
             BY_ADDRESS.remove(gone.address, gone);
         }
-        ByteBuffer buffer = ByteBuffer.allocateDirect(Math.multiplyExact(capacity, elementSize));
+        ByteBuffer buffer = Session.allocateBuffer(Math.multiplyExact(capacity, elementSize));
         Allocation allocation = new Allocation(buffer);
         BY_ADDRESS.put(allocation.address, allocation);
         return buffer.order(ByteOrder.nativeOrder());

@@ -3,6 +3,7 @@ package mpi;
 import dev.weft.job.Job;
 import dev.weft.job.Messages;
 import dev.weft.job.Operation;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,12 @@ final class Session {
             throw new MPIException(session == null ? "MPI.Init has not been called" : "MPI.Finalize has been called");
         }
         return session;
+    }
+
+    /** Once there is a job, ranks on one host can copy straight out of each other's large buffers. */
+    static ByteBuffer allocateBuffer(int size) {
+        Session session = started;
+        return session == null ? ByteBuffer.allocateDirect(size) : session.job.allocateBuffer(size);
     }
 
     static boolean hasStarted() {

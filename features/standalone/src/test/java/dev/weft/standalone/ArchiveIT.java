@@ -73,6 +73,8 @@ class ArchiveIT {
         List<String> lines = run("doctor").lines();
 
         assertThat(lines).anyMatch(line -> line.matches("ok +JDK +\\d\\d.*"));
+        assertThat(lines).anyMatch(line -> line.matches("(ok|mend) +locked memory +(no limit|limited to \\d+ KiB).*"));
+        assertThat(lines).anyMatch(line -> line.matches("\\w+ +cross-process copy +(works|not allowed|not tried).*"));
         assertThat(lines.stream().anyMatch(line -> line.matches("ok +native fragments.*")))
                 .isEqualTo(Platform.hasFragments());
     }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.api.ErrorCode;
+import dev.weft.api.FabricException;
+import dev.weft.embed.Weft;
 import dev.weft.messenger.Message;
 import dev.weft.messenger.Messenger;
 import dev.weft.messenger.Peer;
@@ -274,6 +276,58 @@ class MessengerIT {
         }
     }
 
+    static final class Server {
+        private Server() {}
+
+        public static void main(String[] port) throws Exception {
+            try (Messenger messenger =
+                    builder().port(Integer.parseInt(port[0])).secret(SECRET).open()) {
+                System.out.println(messenger.address());
+                System.out.println(numberIn(messenger.receive(1, LONG)));
+                System.in.read();
+            }
+        }
+    }
+
+    @Test
+    void shortMessageThatARestartedServerNeverGotIsReportedOnce() throws Exception {
+        int port = freePort();
+        try (Messenger friend = builder().secret(SECRET).open(Platform.registry());
+                Warnings warnings = new Warnings()) {
+            Peer peer = friend.peer("127.0.0.1:" + port);
+            try (Child first = new Child(Child.java(Server.class, List.of(), port))) {
+                first.readLine();
+                peer.send(1, number(1), LONG);
+                peer.flush(LONG);
+                Command.run(new ProcessBuilder(
+                        "kill", "-STOP", Long.toString(first.handle().pid())));
+                peer.send(1, number(2), LONG);
+            }
+            try (Child second = new Child(Child.java(Server.class, List.of(), port))) {
+                second.readLine();
+                assertThat(warnings.next()).contains("a message may have been lost");
+
+                assertFails(ErrorCode.PEER_UNREACHABLE, "an earlier message", () -> peer.send(1, number(3), LONG));
+                peer.send(1, number(4), LONG);
+                peer.flush(LONG);
+                assertThat(second.readLine()).isEqualTo("4");
+            }
+        }
+    }
+
+    @Test
+    void weftClosesWholeOnAnInterruptedThread() {
+        Weft weft = Weft.start();
+        Messenger leftOpen = builder().open(weft.registry());
+        Peer self = leftOpen.peer(leftOpen.address());
+        Thread.currentThread().interrupt();
+        weft.close();
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThatThrownBy(() -> self.send(1, new byte[1], LONG))
+                .isInstanceOfAny(IllegalStateException.class, FabricException.class);
+    }
+
     @Test
     void closingEndsWhatWaitsAndAPeerHearsOfALostMessageOnce() throws Exception {
         CompletableFuture<Message> waiting = server.receiveAsync(9);
@@ -296,7 +350,7 @@ class MessengerIT {
     void closeSaysSoIfAMessageWasNeverTaken() throws Exception {
         toServer.send(1, new byte[100_000], LONG);
 
-        assertFails(ErrorCode.TIMED_OUT, "closed with 1 messages", client::close);
+        assertFails(ErrorCode.TIMED_OUT, "may be lost: " + server + " has not taken", client::close);
     }
 
     @Test
@@ -308,6 +362,7 @@ class MessengerIT {
             Optional.ofNullable(sender.get())
                     .ifPresent(peer -> peer.sendAsync(3, number(0)).join());
             Instance.await(() -> {
+                LockSupport.parkNanos(200_000_000); // it is kept until it has confirmed
                 System.gc();
                 return sender.refersTo(null);
             });

@@ -1,6 +1,7 @@
 package dev.weft.api;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -83,6 +84,12 @@ public interface Domain extends AutoCloseable {
      * @throws FabricException if there is not that much
      */
     DomainMemory allocate(long size);
+
+    /**
+     * Makes a zeroed direct buffer that outlives this domain, and that the garbage collector frees. A large one is moved as
+     * fast as {@link #allocate}'s memory, while the host has plenty of that. Any thread may call this.
+     */
+    ByteBuffer allocateBuffer(int size);
 
     /** Any thread may call this, whatever the domain's threading. */
     @Override

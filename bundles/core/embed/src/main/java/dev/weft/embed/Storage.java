@@ -3,6 +3,7 @@ package dev.weft.embed;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -54,7 +55,13 @@ final class Storage implements AutoCloseable {
     private Path unpack(Path jar) {
         try {
             Path file = Files.createDirectories(path.resolve("unpacked")).resolve(String.valueOf(jar.getFileName()));
-            return Files.exists(file) ? file : Files.copy(jar, file);
+            if (!Files.exists(file)) {
+                // An interrupt would close the shared file system of the outer jar for good, but does not touch a URL.
+                try (InputStream content = jar.toUri().toURL().openStream()) {
+                    Files.copy(content, file);
+                }
+            }
+            return file;
         } catch (IOException e) {
             throw new FabricException(ErrorCode.IO, "cannot unpack " + jar + " into " + path + ": " + e, e);
         }

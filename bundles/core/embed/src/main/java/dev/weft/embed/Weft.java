@@ -139,18 +139,28 @@ public final class Weft implements Installer, AutoCloseable {
     /** Stops every bundle, which closes whatever is still open. */
     @Override
     public void close() {
+        boolean interrupted = Thread.interrupted();
         try {
             framework.stop();
-            if (framework.waitForStop(STOP_MILLIS).getType() == FrameworkEvent.WAIT_TIMEDOUT) {
+            FrameworkEvent end = null;
+            while (end == null) {
+                try {
+                    end = framework.waitForStop(STOP_MILLIS);
+                } catch (InterruptedException _) {
+                    interrupted = true;
+                }
+            }
+            if (end.getType() == FrameworkEvent.WAIT_TIMEDOUT) {
                 throw new FabricException(
                         ErrorCode.TIMED_OUT, "a bundle has not let Weft stop within " + STOP_MILLIS + " ms");
             }
         } catch (BundleException e) {
             throw new FabricException(ErrorCode.IO, "cannot stop Weft: " + e.getMessage(), e);
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
         } finally {
             storage.close();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

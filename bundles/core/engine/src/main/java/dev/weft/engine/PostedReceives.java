@@ -40,6 +40,9 @@ final class PostedReceives {
 
     private long posts;
 
+    /** Made by the first cancel, so that other programs do not pay for it. It may also list receives that have ended. */
+    private @Nullable ContextIndex byContext;
+
     PostedReceives(int limit, IntFunction<Receive> factory) {
         this.limit = limit;
         this.factory = factory;
@@ -84,6 +87,9 @@ final class PostedReceives {
         if (isSelective(receive)) {
             selective++;
         }
+        if (byContext != null) {
+            byContext.put(receive);
+        }
         link(receive);
     }
 
@@ -123,16 +129,14 @@ final class PostedReceives {
         }
     }
 
-    /** The oldest waiting receive with this context. An index would cost every post more than this costs a cancel. */
+    /** The oldest waiting receive with this context. */
     @Nullable
     Receive withContext(long context) {
-        Receive oldest = null;
-        for (Receive receive : receives) {
-            if (receive.context == context && receive.order != 0) {
-                oldest = older(oldest, receive);
-            }
+        if (byContext == null) {
+            byContext = new ContextIndex();
+            waiting(_ -> true).forEach(byContext::put);
         }
-        return oldest;
+        return byContext.oldestWaiting(context, receives);
     }
 
     List<Receive> directedAt(Peer source) {

@@ -1,5 +1,7 @@
 package dev.weft.messenger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.Address;
 import dev.weft.api.Fabric;
 import dev.weft.api.Hints;
@@ -79,7 +81,7 @@ public final class Messenger extends Source implements AutoCloseable {
      * Gives the messages that were accepted up to 5 s to reach their peers, and fails what waits with {@link
      * ErrorCode#CANCELLED}.
      *
-     * @throws FabricException after closing, if some of them did not leave
+     * @throws FabricException after closing, if some of them may not have arrived
      */
     @Override
     public void close() {
@@ -125,6 +127,7 @@ public final class Messenger extends Source implements AutoCloseable {
 
         /** The same for a text, without the white space around it. */
         public Builder secret(String shared) {
+            requireNonNull(shared, "the secret is null");
             return secret(shared.replace("\uFEFF", "").strip().getBytes(StandardCharsets.UTF_8));
         }
 
@@ -146,7 +149,14 @@ public final class Messenger extends Source implements AutoCloseable {
 
         /** Starts a Weft, which closes with the messenger. */
         public Messenger open() {
-            Weft weft = Weft.start();
+            Weft weft;
+            try {
+                weft = Weft.start();
+            } catch (NoClassDefFoundError e) {
+                throw new IllegalStateException(
+                        "cannot start a Weft: in an OSGi framework use open(registry), and elsewhere depend on weft-runtime",
+                        e);
+            }
             try {
                 return open(weft.registry(), weft::close);
             } catch (RuntimeException e) {

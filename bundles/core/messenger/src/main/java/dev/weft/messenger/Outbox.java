@@ -8,9 +8,9 @@ import dev.weft.api.Completion;
 import dev.weft.api.ErrorCode;
 import dev.weft.api.FabricException;
 import dev.weft.api.Flags;
+import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.LinkedHashSet;
-import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -40,8 +40,11 @@ final class Outbox {
     private long number = AddressVector.UNKNOWN;
     private boolean answering;
     private boolean probing;
+    /** Whether a message has been posted since the last flush. */
     private boolean used;
+
     private int posted;
+    private int flushes;
     private long copied;
     private @Nullable FabricException loss;
 
@@ -99,14 +102,23 @@ final class Outbox {
     }
 
     /** For closing, on the thread that will wait. */
-    Optional<Call<?>> flushIfUsed() {
-        if (!used) {
-            return Optional.empty();
-        }
+    Call<?> startFlush() {
         Send flush = new Send(Kind.FLUSH, 0, Bytes.NONE);
         flush.waiter = Thread.currentThread();
         submit(flush);
-        return Optional.of(flush);
+        return flush;
+    }
+
+    /** Asks the peer to confirm what it was sent, if that holds nothing up. */
+    void confirm() {
+        if (used && posted == 0 && loss == null && waiting.isEmpty()) {
+            submit(new Send(Kind.FLUSH, 0, Bytes.NONE));
+        }
+    }
+
+    String lateness(Duration timeout) {
+        return peer + (answering ? " has not taken earlier messages" : " has not answered") + " within "
+                + timeout.toMillis() + " ms";
     }
 
     void heard() {
@@ -118,11 +130,11 @@ final class Outbox {
 
     /** An accepted message has failed. What waits must not follow it as if nothing were missing. */
     void lose(FabricException cause) {
-        if (loss == null || cause.code() == ErrorCode.CANCELLED) {
+        if (loss == null) {
             post.reportLoss(cause);
         }
-        FabricException lost =
-                new FabricException(cause.code(), "an earlier message to " + peer + " was lost: " + cause.getMessage());
+        FabricException lost = new FabricException(
+                cause.code(), "an earlier message to " + peer + " may be lost: " + cause.getMessage());
         loss = waiting.isEmpty() ? lost : null;
         failWaiting(lost);
     }
@@ -130,6 +142,8 @@ final class Outbox {
     void failWaiting(FabricException cause) {
         answering = false;
         clear = false;
+        used = false;
+        post.unconfirmed.remove(this);
         while (!waiting.isEmpty()) {
             waiting.removeFirst().end(null, cause);
         }
@@ -158,7 +172,11 @@ final class Outbox {
             return false;
         }
         int report = ++injects % REPORTING_INJECTS == 0 ? Flags.COMPLETION : Flags.NONE;
-        return message.send(post.endpoint, number, tag, Flags.TAGGED | Flags.INJECT | report, Post.INJECTED);
+        try {
+            return message.send(post.endpoint, number, tag, Flags.TAGGED | Flags.INJECT | report, Post.INJECTED);
+        } finally {
+            Reference.reachabilityFence(peer); // or another peer could have the number by now
+        }
     }
 
     private void await(Send send, Duration timeout) throws InterruptedException, TimeoutException {
@@ -170,8 +188,7 @@ final class Outbox {
         }
         try {
             if (!post.poller.await(send, nanos) && send.withdraw()) {
-                throw new TimeoutException(peer + (answering ? " has not taken earlier messages" : " has not answered")
-                        + " within " + timeout.toMillis() + " ms");
+                throw new TimeoutException(lateness(timeout));
             }
         } catch (InterruptedException e) {
             if (send.withdraw()) {
@@ -183,6 +200,9 @@ final class Outbox {
     }
 
     private void submit(Send send) {
+        if (send.kind == Kind.FLUSH) {
+            post.hearOfLosses();
+        }
         if (loss != null) {
             send.end(null, loss);
             loss = null;
@@ -226,7 +246,11 @@ final class Outbox {
                 return kind != Kind.PROBE;
             }
             used = kind == Kind.PROBE ? used : kind != Kind.FLUSH;
-            posted += isMessage() ? 1 : 0;
+            flushes += kind == Kind.FLUSH ? 1 : 0;
+            if (isMessage()) {
+                posted++;
+                post.unconfirmed.add(Outbox.this);
+            }
             if (kind == Kind.COPIED) {
                 copied += message.length();
                 end(null, null);
@@ -237,7 +261,7 @@ final class Outbox {
         @Override
         boolean undo() {
             boolean unposted = waiting.remove(this);
-            used |= kind == Kind.FLUSH;
+
             advance();
             return unposted || kind == Kind.FLUSH;
         }
@@ -248,9 +272,18 @@ final class Outbox {
             posted -= isMessage() ? 1 : 0;
             copied -= kind == Kind.COPIED ? message.length() : 0;
             probing &= kind != Kind.PROBE;
-            end(null, error);
+            flushes -= kind == Kind.FLUSH ? 1 : 0;
+            if (kind == Kind.FLUSH) {
+                post.hearOfLosses();
+            }
+            boolean tells = kind == Kind.FLUSH && loss != null && waiter != null && !ended;
+            end(null, tells ? loss : error);
+            loss = tells ? null : loss;
             if (error == null) {
                 answering |= kind == Kind.PROBE;
+                if (!used && flushes == 0) {
+                    post.unconfirmed.remove(Outbox.this);
+                }
             } else if (kind == Kind.COPIED) {
                 lose(error);
             } else if (error.code() != ErrorCode.BAD_BUFFER) {

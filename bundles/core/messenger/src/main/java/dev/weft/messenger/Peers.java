@@ -125,7 +125,7 @@ final class Peers {
         }
     }
 
-    private Peer at(Address address) {
+    Peer at(Address address) {
         Entry old = byAddress.get(address);
         Peer peer = old == null ? null : old.get();
         if (peer == null) {

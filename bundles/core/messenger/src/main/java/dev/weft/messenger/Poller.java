@@ -22,6 +22,8 @@ final class Poller {
     /** How long completions that nobody waits for may lie, and the longest wait between two rounds of upkeep. */
     private static final long TICK_NANOS = 100_000_000;
 
+    private static final long POST_TICK_NANOS = 1_000_000_000;
+
     private final Post post;
     private final CompletionQueue queue;
     private final Thread own = Thread.ofPlatform()
@@ -205,7 +207,11 @@ final class Poller {
     }
 
     private void run() {
-        while (!stopped || anyPromised || anyKept) {
+        for (long ticked = System.nanoTime(); !stopped || anyPromised || anyKept; ) {
+            if (System.nanoTime() - ticked > POST_TICK_NANOS) {
+                ticked = System.nanoTime();
+                post.tick();
+            }
             try {
                 if (!anyPromised && !anyKept) {
                     LockSupport.parkNanos(this, TICK_NANOS);

@@ -10,16 +10,22 @@ import dev.weft.api.Domain;
 import dev.weft.api.Endpoint;
 import dev.weft.api.EndpointOptions;
 import dev.weft.api.ErrorCode;
+import dev.weft.api.Event;
+import dev.weft.api.EventQueue;
 import dev.weft.api.Fabric;
 import dev.weft.api.FabricException;
 import dev.weft.api.Limit;
 import dev.weft.api.Offer;
+import dev.weft.api.PeerPath;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.stream.Stream;
@@ -39,23 +45,29 @@ final class Post implements CompletionHandler {
 
     private final Fabric fabric;
     private final CompletionQueue queue;
+    private final EventQueue events;
     private final List<@Nullable Call<?>> calls = new ArrayList<>();
     private final BitSet used = new BitSet();
 
     /** Those with a send that found no room. */
     private final Set<Outbox> blocked = new LinkedHashSet<>();
 
+    /** Those with messages that their peer has not confirmed. This keeps their peers from being forgotten. */
+    final Set<Outbox> unconfirmed = new HashSet<>();
+
     private volatile boolean anyBlocked;
     private boolean closing;
     private boolean shut;
-    private int lostInClosing;
+    private @Nullable FabricException failedInClosing;
 
     Post(Fabric fabric, Offer offer, byte @Nullable [] secret, int largestMessage) {
         this.fabric = fabric;
         Domain domain = fabric.openDomain(offer);
         AddressVector vector = domain.openAddressVector();
         queue = domain.openCompletionQueue();
-        EndpointOptions.Builder options = EndpointOptions.on(queue).peers(vector);
+        events = domain.openEventQueue();
+        EndpointOptions.Builder options =
+                EndpointOptions.on(queue).peers(vector).events(events);
         endpoint = domain.openEndpoint((secret == null ? options : options.authKey(secret)).build());
         poller = new Poller(this, queue);
         receives = new Receives(this, largestMessage);
@@ -121,12 +133,34 @@ final class Post implements CompletionHandler {
         peers.forgetUnused(() -> queue.poll(this));
     }
 
-    /** Tells of an accepted message that will not arrive, in case no later call does. */
+    /** About once a second. */
+    synchronized void tick() {
+        if (!closing) {
+            hearOfLosses();
+            List.copyOf(unconfirmed).forEach(Outbox::confirm);
+        }
+    }
+
+    /** Short messages complete when they leave, so only the link knows if their peer went without them. */
+    void hearOfLosses() {
+        try {
+            for (Event event; (event = events.poll()) != null; ) {
+                if (event instanceof Event.PathChanged(Endpoint _, PeerPath path) && path.messagesLost()) {
+                    peers.at(path.peer()).outbox.lose(new FabricException(ErrorCode.PEER_UNREACHABLE, path.reason()));
+                }
+            }
+        } catch (IllegalStateException _) {
+            // The fabric has been closed, which the next poll finds too.
+        }
+    }
+
+    /** Tells of an accepted message that may not arrive, in case no later call does. */
     void reportLoss(FabricException cause) {
         if (closing) {
-            lostInClosing++;
+            failedInClosing = failedInClosing != null ? failedInClosing : cause;
         } else {
-            System.getLogger(Messenger.class.getName()).log(Level.WARNING, "a message was lost: " + cause.getMessage());
+            System.getLogger(Messenger.class.getName())
+                    .log(Level.WARNING, "a message may have been lost: " + cause.getMessage());
         }
     }
 
@@ -147,10 +181,10 @@ final class Post implements CompletionHandler {
             poller.join();
         }
         synchronized (this) {
-            if (lostInClosing > 0) {
+            if (failedInClosing != null) {
                 throw new FabricException(
-                        ErrorCode.TIMED_OUT,
-                        "the messenger closed with " + lostInClosing + " messages that their peers had not taken");
+                        failedInClosing.code(),
+                        "the messenger closed with messages that may be lost: " + failedInClosing.getMessage());
             }
         }
     }
@@ -167,18 +201,22 @@ final class Post implements CompletionHandler {
     }
 
     private void linger(Duration linger) {
-        List<Call<?>> flushes;
+        Map<Outbox, Call<?>> flushes = new HashMap<>();
         synchronized (this) {
-            flushes = closing
-                    ? List.of()
-                    : peers.all().stream()
-                            .<Call<?>>flatMap(peer -> peer.outbox.flushIfUsed().stream())
-                            .toList();
-            closing = true;
+            if (!closing) {
+                closing = true;
+                hearOfLosses();
+                List.copyOf(unconfirmed).forEach(outbox -> flushes.put(outbox, outbox.startFlush()));
+            }
         }
         long start = System.nanoTime();
-        flushes.forEach(flush ->
-                poller.awaitUninterruptibly(flush, Math.max(0, linger.toNanos() - (System.nanoTime() - start))));
+        flushes.forEach((outbox, flush) -> {
+            if (!poller.awaitUninterruptibly(flush, Math.max(0, linger.toNanos() - (System.nanoTime() - start)))) {
+                synchronized (this) {
+                    reportLoss(new FabricException(ErrorCode.TIMED_OUT, outbox.lateness(linger)));
+                }
+            }
+        });
     }
 
     /** Peers send an empty untagged message to learn whether this side has all before it. */

@@ -55,7 +55,7 @@ public abstract sealed class Source permits Messenger, Peer {
 
     /**
      * The same without waiting. {@code cancel} and {@code orTimeout} withdraw the receive, and have no effect once a message
-     * has matched it. The messenger's one thread completes the future, so what depends on it should not block.
+     * has matched it. Call them on this future itself: on one that depends on it they withdraw nothing. The messenger's one thread completes the future, so what depends on it should not block.
      */
     public final CompletableFuture<Message> receiveAsync(long tag) {
         return receives.promise(onlySender(), tag, null);

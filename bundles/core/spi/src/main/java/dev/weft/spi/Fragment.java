@@ -82,7 +82,9 @@ public final class Fragment {
             Path unpacked =
                     Native.extractFromResourcePath("/" + resource, loader).toPath();
             try {
-                return SymbolLookup.libraryLookup(unpacked, Arena.ofAuto());
+                SymbolLookup library = SymbolLookup.libraryLookup(unpacked, Arena.ofAuto());
+                LOG.log(Level.DEBUG, "loaded {0} from its fragment", resource);
+                return library;
             } finally {
                 Files.delete(unpacked); // a bundle's resource is never a file of its own
             }

@@ -300,6 +300,9 @@ final class Link extends Agenda.Item implements Route {
         if (station.isVisited()) {
             station.links.noteHolding(this);
         } else if (station.links.unsettled.remove(this)) {
+            if (requests.keepsMessages()) {
+                steering.reportLostMessages(cause);
+            }
             resume();
             close(cause);
             resume();

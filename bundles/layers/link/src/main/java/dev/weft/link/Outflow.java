@@ -9,6 +9,7 @@ import dev.weft.engine.Route;
 import dev.weft.engine.Slab;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The sending end of a lane. It keeps a copy of each frame until that is acknowledged. */
@@ -74,6 +75,13 @@ final class Outflow {
 
     boolean isAcknowledged() {
         return frames.isEmpty();
+    }
+
+    /** Whether a plain message is among the frames that are not acknowledged. */
+    boolean keepsMessages() {
+        return LongStream.iterate(
+                        frames.head(), at -> at < frames.tail(), at -> at + FrameRing.size(frames.lengthAt(at)))
+                .anyMatch(at -> frames.kindAt(at) == Wire.MESSAGE);
     }
 
     /** Whether a frame whose operation has completed is yet to leave again. */

@@ -126,6 +126,10 @@ final class Steering {
         candidates = List.of(); // a message that is held keeps its link, which must not keep the providers
     }
 
+    void reportLostMessages(FabricException cause) {
+        announce(new PeerPath(link.peer.address(), null, null, cause.getMessage(), true));
+    }
+
     private void rank(List<Candidate> all) {
         candidates = all.stream()
                 .sorted(Comparator.comparingInt(each -> station.paths.rankOf(each.path)))

@@ -5,6 +5,7 @@ import dev.weft.api.FabricException;
 import dev.weft.api.Registry;
 import dev.weft.job.core.PlainProgram;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -63,6 +64,9 @@ public interface Job {
 
     /** Zeroed memory that the transport moves fastest. It lasts until it or the job is closed. */
     DomainMemory allocate(long size);
+
+    /** See {@link dev.weft.api.Domain#allocateBuffer}. */
+    ByteBuffer allocateBuffer(int size);
 
     /** Moves everything along once, without waiting, and returns how much happened. */
     int progress();

@@ -8,14 +8,18 @@ import dev.weft.engine.files.MappedFiles;
 import dev.weft.engine.files.SharedDirectory;
 import dev.weft.spi.Log;
 import dev.weft.spi.SharedBlocks;
+import java.io.File;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +31,23 @@ final class DomainAllocator implements SharedBlocks {
     private static final int CLOSE_ATTEMPTS = 1000;
     private static final long CLOSE_PAUSE_NANOS = 1_000_000;
 
+    /** Below this a file costs more than its faster copying saves. */
+    private static final int LEAST_SHARED_BUFFER = 256 << 10;
+
+    private static final int MOST_SHARED_BUFFERS = 1024;
+
+    /** Buffers leave half of the folder, and at least this, to connections. */
+    private static final long LEAST_LEFT = 256 << 20;
+
     private final Gate gate;
     private final @Nullable Path directory;
     private final RegionTable regions;
 
     /** Changed under this object's lock, and read inside the gate. */
     private final Map<MemorySegment.Scope, Allocation> allocations = new ConcurrentHashMap<>();
+
+    /** The blocks that the collector frees. Their memory here is only an address, which keeps nothing alive. */
+    private final Map<MemorySegment.Scope, Block> buffers = Collections.synchronizedMap(new WeakHashMap<>());
 
     private @Nullable Claim claim;
     private boolean closed;
@@ -65,10 +80,33 @@ final class DomainAllocator implements SharedBlocks {
         }
     }
 
+    @SuppressWarnings("restricted")
+    synchronized ByteBuffer allocateBuffer(int size) {
+        if (!closed && directory != null && size >= LEAST_SHARED_BUFFER && canSpare(directory.toFile(), size)) {
+            try {
+                Arena arena = Arena.ofAuto();
+                Block block = mapFile(directory, size, arena);
+                Path file = new SharedDirectory(directory).file(block.owner(), block.serial());
+                MemorySegment place = MemorySegment.ofAddress(block.memory().address());
+                var _ = place.reinterpret(arena, _ -> SharedDirectory.delete(file));
+                buffers.put(arena.scope(), new Block(block.owner(), block.serial(), place.reinterpret(size)));
+                return block.memory().asByteBuffer();
+            } catch (IOException | FabricException | IllegalCallerException e) {
+                LOG.log(Level.DEBUG, "a buffer is not shared: {0}", e.getMessage());
+            }
+        }
+        return ByteBuffer.allocateDirect(size);
+    }
+
+    private boolean canSpare(File folder, int size) {
+        return buffers.size() < MOST_SHARED_BUFFERS
+                && folder.getUsableSpace() - size >= Math.max(LEAST_LEFT, folder.getTotalSpace() / 2);
+    }
+
     @Override
     public @Nullable Block find(MemorySegment segment) {
         Allocation allocation = segment.isMapped() ? allocations.get(segment.scope()) : null;
-        return allocation == null ? null : allocation.block;
+        return allocation != null ? allocation.block : buffers.get(segment.scope());
     }
 
     /** Refuses new blocks and removes the files. The blocks stay mapped, since the program may be using them. */

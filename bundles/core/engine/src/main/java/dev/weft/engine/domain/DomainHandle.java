@@ -30,6 +30,7 @@ import dev.weft.spi.EndpointSource;
 import dev.weft.spi.Multipath;
 import dev.weft.spi.SharedBlocks;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -167,6 +168,11 @@ final class DomainHandle implements Domain {
     public DomainMemory allocate(long size) {
         checkUsable();
         return allocator.allocate(size);
+    }
+
+    @Override
+    public ByteBuffer allocateBuffer(int size) {
+        return allocator.allocateBuffer(size);
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.weft.job.launch.Launch;
 import dev.weft.job.launch.Nodes;
 import dev.weft.job.select.Components;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -119,6 +120,11 @@ final class RunningJob implements Job {
                 first.lockedRun(memory::close);
             }
         };
+    }
+
+    @Override
+    public ByteBuffer allocateBuffer(int size) {
+        return first.domain.allocateBuffer(size);
     }
 
     @Override

@@ -19,6 +19,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** Sends a long message over shm to a second JVM, which says whether it could copy from this one. */
 final class CopyTrial {
@@ -59,6 +61,8 @@ final class CopyTrial {
         Process second = new ProcessBuilder(Jvm.weft("doctor", OPTION))
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
+        var _ = CompletableFuture.runAsync(
+                second::destroyForcibly, CompletableFuture.delayedExecutor(3 * PATIENCE.toSeconds(), TimeUnit.SECONDS));
         try {
             Side side = Side.open(registry);
             List<String> said = new ArrayList<>();

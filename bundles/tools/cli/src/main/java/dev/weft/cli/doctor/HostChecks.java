@@ -44,7 +44,8 @@ final class HostChecks {
                                 reason.startsWith("no fragment")
                                         ? "Build Weft on Linux with a C compiler (cc) installed. Without them it is only slower."
                                         : "Name a folder that can be written and executed in: WEFT_JAVA_OPTS=-Djna.tmpdir=FOLDER"))
-                .orElse(Finding.ok("native fragments", "loaded"));
+                .or(() -> logs.containing("from its fragment").map(loaded -> Finding.ok("native fragments", loaded)))
+                .orElse(Finding.note("native fragments", "not tried, since shm did not run", ""));
     }
 
     static Finding sharedMemory(Registry registry) {
