@@ -95,7 +95,7 @@ final class BulkReceiver {
         int work = writeReplies();
         for (long header; work < BATCH && (header = frames.peek()) != RingReader.EMPTY; work++) {
             if (!onFrame(header)) {
-                break;
+                return puller.isStepping() ? work + 1 : work;
             }
             frames.consume(header);
             if (!replying.isEmpty()) {
@@ -166,7 +166,7 @@ final class BulkReceiver {
     }
 
     private boolean pull(Incoming incoming, Inbound target, long header) {
-        long pulled = puller.isSharing() ? puller.resume(target) : startPull(incoming, target, header);
+        long pulled = puller.isUnderWay() ? puller.resume(target) : startPull(incoming, target, header);
         if (pulled == Puller.WAITING) {
             return false;
         }

@@ -10,6 +10,7 @@ import dev.weft.spi.Buffers;
 import dev.weft.spi.SharedBlocks;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,7 @@ final class BulkSender {
     private final Slab file;
     private final Doorbell doorbell;
     private final SharedBlocks blocks;
+    private final AtomicInteger bulkSends;
     private final RingWriter frames;
     private final LineCopy lineCopy;
     private final RingReader replies;
@@ -64,6 +66,7 @@ final class BulkSender {
         this.file = file;
         this.doorbell = doorbell;
         blocks = station.blocks();
+        bulkSends = station.bulkSends();
         frames = new RingWriter(file, PairFile.BULK, doorbell);
         this.lineCopy = lineCopy;
         replies = new RingReader(file, PairFile.REPLIES, doorbell);
@@ -77,6 +80,7 @@ final class BulkSender {
         outgoing.message = message;
         outgoing.step = Step.ANNOUNCED;
         outgoing.byReference = true;
+        bulkSends.incrementAndGet();
         return outgoing.id;
     }
 
@@ -217,6 +221,7 @@ final class BulkSender {
         outgoing.failure = null;
         outgoing.step = Step.UNUSED;
         pool.give(outgoing.id);
+        bulkSends.decrementAndGet();
         if (failure == null) {
             requester.sent(message);
         } else {

@@ -6,15 +6,22 @@ import dev.weft.engine.Transfer;
 import dev.weft.spi.Buffers;
 import dev.weft.spi.SharedBlocks;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /** The receiver's copying of one referenced range at a time, straight from the sender's buffer into the receive's. */
 final class Puller implements AutoCloseable {
-    /** The sender is still copying its part: call {@link #resume} again later. */
+    /** The sender is still copying its part, or this side has more steps to take: call {@link #resume} again later. */
     static final long WAITING = -1;
 
     /** The most to copy in one call, so that a huge message does not hold the domain. */
     private static final long ROUND = 4 << 20;
+
+    /**
+     * While this side has long messages to send too, it copies in steps, and polls between them. Otherwise the peer would
+     * wait for an answer all through this copy, instead of making its own.
+     */
+    private static final long STEP = 16 << 10;
 
     private static final long LEAST_SHARED = 32 << 10;
     private static final long PAGE = 4096;
@@ -26,12 +33,15 @@ final class Puller implements AutoCloseable {
     private final CopyShare share;
     private final Location source = new Location();
 
+    private final AtomicInteger bulkSends;
+    private boolean stepping;
     private boolean sharing;
     private boolean failed;
     private long total;
     private long ownPart;
 
     Puller(Station station, Slab file) {
+        bulkSends = station.bulkSends();
         ownBlocks = station.blocks();
         remoteBlocks = new RemoteBlocks(station.directory());
         sender = new RemoteProcess(file, PairFile.SENDER_IDENTITY);
@@ -43,8 +53,12 @@ final class Puller implements AutoCloseable {
         return source;
     }
 
-    boolean isSharing() {
-        return sharing;
+    boolean isUnderWay() {
+        return sharing || stepping;
+    }
+
+    boolean isStepping() {
+        return stepping;
     }
 
     /** Copies from the start of a range without moving the target's cursor, and returns how much; 0 if it cannot. */
@@ -61,7 +75,8 @@ final class Puller implements AutoCloseable {
         }
         ownPart = 0;
         failed = false;
-        if (nativeTarget != null && total >= LEAST_SHARED && !target.isRevocable()) {
+        stepping = bulkSends.getPlain() > 0;
+        if (!stepping && nativeTarget != null && total >= LEAST_SHARED && !target.isRevocable()) {
             share(senderId, nativeTarget, target);
         }
         return resume(target);
@@ -69,7 +84,9 @@ final class Puller implements AutoCloseable {
 
     /** Copies what nobody has copied yet. */
     long resume(Inbound target) {
-        if (sharing && share.isTaken()) {
+        if (stepping) {
+            return step(target);
+        } else if (sharing && share.isTaken()) {
             return WAITING;
         }
         boolean helped = sharing && share.isDone();
@@ -91,6 +108,15 @@ final class Puller implements AutoCloseable {
         sharing = false;
         remoteBlocks.close();
         sender.close();
+    }
+
+    private long step(Inbound target) {
+        // Only the start needs short steps, and each costs a system call.
+        long length = Math.min(Math.max(STEP, ownPart), total - ownPart);
+        boolean copied = copy(target, ownPart, length);
+        ownPart += length;
+        stepping = copied && ownPart < total;
+        return stepping ? WAITING : copied ? total : 0;
     }
 
     /** Copies the first half while the sender may copy the second, if the two kinds of memory allow that. */

@@ -15,6 +15,7 @@ import dev.weft.spi.Scheduler;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** One shm endpoint: its name in the shared directory, and its connections in and out. */
 final class ShmTransport implements Transport, Activity {
@@ -37,8 +38,8 @@ final class ShmTransport implements Transport, Activity {
         try {
             claim = new Claim(directory, source + index, BACKLOG);
             Versions.OWN.publish(directory, claim.owner());
-            ShmTransport transport = new ShmTransport(
-                    new Station(claim, source, sink, scheduler, context.sharedBlocks(), new WeakHashMap<>()));
+            ShmTransport transport = new ShmTransport(new Station(
+                    claim, source, sink, scheduler, context.sharedBlocks(), new WeakHashMap<>(), new AtomicInteger()));
             scheduler.attach(transport);
             return transport;
         } catch (IOException e) {

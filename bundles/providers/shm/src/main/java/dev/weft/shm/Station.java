@@ -12,11 +12,13 @@ import dev.weft.spi.SharedBlocks;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * What all the connections of one endpoint work with.
  *
  * @param source the owner that peers know it by: its own, or that of the first context of its scalable endpoint
+ * @param bulkSends how many long messages it has announced and not finished, to all peers
  */
 record Station(
         Claim claim,
@@ -24,7 +26,8 @@ record Station(
         Sink sink,
         Scheduler scheduler,
         SharedBlocks blocks,
-        Map<Peer, ReplyPath> replyPaths) {
+        Map<Peer, ReplyPath> replyPaths,
+        AtomicInteger bulkSends) {
     private static final Logger LOG = Log.of(ShmProvider.NAME, Log.Subsystem.EP_CTRL);
 
     SharedDirectory directory() {

@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,6 +129,27 @@ abstract class MemoryScenarios extends Scenarios {
                     lab.settle();
                 })
                 .isInstanceOf(InternalError.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {100, 300_001, 5_000_003})
+    void buffersOfTheDomainCrossEachOtherAndOutliveIt(int size) {
+        List<Node> sides = List.of(sender, receiver);
+        List<ByteBuffer> out = sides.stream()
+                .map(side -> side.domain().allocateBuffer(size).put(0, lab.bytes(size)))
+                .toList();
+        List<ByteBuffer> in =
+                sides.stream().map(side -> side.domain().allocateBuffer(size)).toList();
+        assertThat(in.getFirst()).isEqualTo(ByteBuffer.allocate(size));
+        for (int side = 0; side < 2; side++) {
+            Node node = sides.get(side);
+            node.endpoint().receiveTagged(in.get(side), 0, size, ANY, 1, 0, 0);
+            node.endpoint().sendTagged(out.get(side), 0, size, node.peer(sides.get(1 - side)), 1, 0);
+        }
+        sides.forEach(side -> assertThat(lab.next(side, 2)).allSatisfy(Done::succeeded));
+        sides.forEach(lab::close);
+
+        assertThat(in).isEqualTo(out.reversed());
     }
 
     @Test

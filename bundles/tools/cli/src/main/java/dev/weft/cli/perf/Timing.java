@@ -13,7 +13,10 @@ final class Timing {
     static final long ROUND_NANOS = 50_000_000;
 
     private static final long LEAST_WARM_UP_NANOS = 500_000_000;
-    private static final long MOST_WARM_UP_NANOS = 12_000_000_000L;
+    private static final long MOST_WARM_UP_NANOS = 25_000_000_000L;
+
+    /** A run of a few iterations is a check and no measurement, and is not warmed for longer than this many of itself. */
+    private static final long MOST_WARM_UP_RUNS = 500;
 
     /** The JIT has settled when both sides' compilers have rested for this many rounds. */
     private static final int QUIET_ROUNDS = 6;
@@ -38,7 +41,7 @@ final class Timing {
     /** Times these iterations or, without a count, as many as fit in the duration. */
     static Result measure(Plan plan, Pair pair, @Nullable Long iterations, Duration duration)
             throws IOException, InterruptedException {
-        Round warm = warmUp(pair);
+        Round warm = warmUp(pair, iterations);
         List<Round> rounds =
                 iterations != null ? List.of(pair.play(iterations)) : playFor(pair, warm, duration.toNanos());
         Round timed = rounds.stream().reduce(Round.NONE, Round::then);
@@ -57,13 +60,19 @@ final class Timing {
         return rounds;
     }
 
-    private static Round warmUp(Pair pair) throws IOException, InterruptedException {
+    private static Round warmUp(Pair pair, @Nullable Long iterations) throws IOException, InterruptedException {
         Round last = pair.play(1);
         long elapsed = last.nanos();
-        for (int quiet = 0; elapsed < MOST_WARM_UP_NANOS && (elapsed < LEAST_WARM_UP_NANOS || quiet < QUIET_ROUNDS); ) {
+        long played = 1;
+        for (int quiet = 0;
+                elapsed < LEAST_WARM_UP_NANOS
+                        || (quiet < QUIET_ROUNDS
+                                && elapsed < MOST_WARM_UP_NANOS
+                                && (iterations == null || played / MOST_WARM_UP_RUNS < iterations)); ) {
             Round next = pair.play(last.iterationsFor(ROUND_NANOS));
             quiet = next.isQuietAfter(last) ? quiet + 1 : 0;
             elapsed += next.nanos();
+            played += next.iterations();
             last = next;
         }
         return last;
