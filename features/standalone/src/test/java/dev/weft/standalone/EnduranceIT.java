@@ -23,6 +23,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -73,14 +74,16 @@ class EnduranceIT {
             answers.getLast().call();
             awakenings.add(sendToSleeper(lab));
         }
-        Thread.sleep(Duration.ofSeconds(1));
-
-        Map<Setup, Duration> before = new EnumMap<>(Setup.class);
-        servers.forEach((setup, server) -> before.put(setup, processorTime(server)));
-        Thread.sleep(silence);
-        servers.forEach((setup, server) -> assertThat(processorTime(server).minus(before.get(setup)))
-                .as("%s", setup)
-                .isLessThanOrEqualTo(silence.dividedBy(100)));
+        // The JIT may still be busy with a server's start, so a server that was not quiet is watched again.
+        Map<Setup, Server> restless = new EnumMap<>(servers);
+        for (int watch = 0; watch < 4 && !restless.isEmpty(); watch++) {
+            Map<Server, Duration> allowed = new HashMap<>();
+            restless.values()
+                    .forEach(server -> allowed.put(server, processorTime(server).plus(silence.dividedBy(100))));
+            Thread.sleep(silence);
+            restless.values().removeIf(server -> processorTime(server).compareTo(allowed.get(server)) <= 0);
+        }
+        assertThat(restless.keySet()).as("those that use over 1% of a core").isEmpty();
         for (Callable<?> answer : answers) {
             answer.call();
         }

@@ -32,12 +32,14 @@ class SharedBuffersIT extends Witnessed {
 
     private static Optional<Path> fileOf(ByteBuffer buffer) throws IOException {
         String start = Long.toHexString(MemorySegment.ofBuffer(buffer).address()) + "-";
-        Optional<Path> file = Files.readAllLines(Path.of("/proc/self/maps")).stream()
-                .filter(line -> line.startsWith(start) && line.contains("/"))
-                .map(line -> Path.of(line.substring(line.indexOf('/'))))
-                .filter(Files::exists)
-                .findAny();
-        Reference.reachabilityFence(buffer);
-        return file;
+        try {
+            return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                    .filter(line -> line.startsWith(start) && line.contains("/"))
+                    .map(line -> Path.of(line.substring(line.indexOf('/'))))
+                    .filter(Files::exists)
+                    .findAny();
+        } finally {
+            Reference.reachabilityFence(buffer);
+        }
     }
 }

@@ -16,7 +16,7 @@ final class Scalable {
     /** How many bits at the top of an {@code fi_addr_t} name a receive context. */
     static final int CONTEXT_BITS = 8;
 
-    private static final char MARK = '#';
+    private static final String MARK = "?context=";
 
     final long handle;
     final NativeVector vector;
@@ -64,7 +64,7 @@ final class Scalable {
 
     static int contextOf(Address peer) {
         int mark = peer.text().indexOf(MARK);
-        return mark < 0 ? 0 : Integer.parseInt(peer.text().substring(mark + 1));
+        return mark < 0 ? 0 : Integer.parseInt(peer.text().substring(mark + MARK.length()));
     }
 
     /** Each context is taken once, and then closed like any port. */

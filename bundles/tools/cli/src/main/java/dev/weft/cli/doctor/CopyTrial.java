@@ -16,8 +16,6 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -28,7 +26,7 @@ final class CopyTrial {
 
     private static final String SUBJECT = "cross-process copy";
     private static final String REFUSAL = "copying between processes is not allowed";
-    private static final String DONE = "received";
+    private static final String DONE = "the trial's message has arrived";
     private static final int LENGTH = 1 << 20;
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
@@ -65,17 +63,16 @@ final class CopyTrial {
                 second::destroyForcibly, CompletableFuture.delayedExecutor(3 * PATIENCE.toSeconds(), TimeUnit.SECONDS));
         try {
             Side side = Side.open(registry);
-            List<String> said = new ArrayList<>();
-            for (String line; said.isEmpty() && (line = second.inputReader().readLine()) != null; ) {
+            for (String line; (line = second.inputReader().readLine()) != null; ) {
                 if (line.startsWith("fi_shm://")) {
                     MemorySegment message = Arena.ofAuto().allocate(LENGTH);
                     side.endpoint.send(message, 0, LENGTH, side.peers.insert(new Address(line)), 0);
                     side.await();
-                    said.addAll(second.inputReader().lines().toList());
+                    logs.add(second.inputReader().lines().toList());
                 }
             }
             side.fabric.close();
-            return judge(said, logs);
+            return judge(logs);
         } catch (FabricException e) {
             return Finding.fault(SUBJECT, "shm does not work: " + e.getMessage(), "Mend what it names, and try again.");
         } finally {
@@ -88,16 +85,17 @@ final class CopyTrial {
         side.endpoint.receive(Arena.ofAuto().allocate(LENGTH), 0, LENGTH, AddressVector.ANY, 0);
         System.out.println(side.endpoint.address().text());
         side.await();
-        System.out.println(logs.containing(REFUSAL).isPresent() ? REFUSAL : DONE);
+        logs.all().forEach(System.out::println); // only the receiver is sure to need the fragment
+        System.out.println(DONE);
     }
 
-    private static Finding judge(List<String> said, Logs logs) {
-        if (said.contains(REFUSAL)) {
+    private static Finding judge(Logs logs) {
+        if (logs.containing(REFUSAL).isPresent()) {
             return Finding.fault(
                     SUBJECT,
                     "not allowed, so shm copies long messages twice",
                     "Set kernel.yama.ptrace_scope=0, or give a container CAP_SYS_PTRACE. Or send from Domain.allocate memory.");
-        } else if (!said.contains(DONE)) {
+        } else if (logs.containing(DONE).isEmpty()) {
             return Finding.fault(SUBJECT, "a second JVM failed", "Run weft perf -p shm to see why.");
         }
         return logs.containing(HostChecks.NO_FRAGMENT).isPresent()

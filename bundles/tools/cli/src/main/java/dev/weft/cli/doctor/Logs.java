@@ -23,6 +23,15 @@ final class Logs extends Handler implements AutoCloseable {
         logger.addHandler(this);
     }
 
+    List<String> all() {
+        return List.copyOf(messages);
+    }
+
+    /** Takes in what another process has logged. */
+    void add(List<String> others) {
+        messages.addAll(others);
+    }
+
     Optional<String> containing(String text) {
         return messages.stream().filter(message -> message.contains(text)).findFirst();
     }
