@@ -70,6 +70,38 @@ class UcxFaultsIT {
     }
 
     @Test
+    void callThatRacesWithItsPeersCloseFindsItUnreachable() {
+        for (int round = 0; round < ROUNDS / 4; round++) {
+            try (Lab lab = Setup.UCX.lab()) {
+                Node caller = lab.node();
+                Node callee = lab.node();
+                long peer = caller.peer(callee);
+                callee.send(new byte[1], caller, 1, 0);
+                lab.next(callee).succeeded();
+                lab.close(callee);
+                for (int call = 0; call < 5; call++) {
+                    caller.endpoint().receive(new byte[1], 0, 1, peer, 0);
+                    assertThat(lab.next(caller).code()).isEqualTo(ErrorCode.PEER_UNREACHABLE);
+                }
+            }
+        }
+    }
+
+    @Test
+    void peerThatAnswersLateIsWaitedFor() throws InterruptedException {
+        try (Lab lab = Setup.UCX.lab()) {
+            Node caller = lab.automaticNode();
+            Node callee = lab.unpolledNode(hints -> hints.progress(Progress.MANUAL));
+            caller.send(new byte[] {7}, callee, 1, 0);
+            Thread.sleep(2000);
+            byte[] received = callee.receive(1, 1, 0);
+            callee.await().succeeded();
+            caller.await().succeeded();
+            assertThat(received).containsExactly(7);
+        }
+    }
+
+    @Test
     void callerThatPollsLateLearnsThatItsPeerHasClosedMeanwhile() throws InterruptedException {
         try (Lab lab = Setup.UCX.lab()) {
             Node caller = lab.unpolledNode(hints -> hints.progress(Progress.MANUAL));

@@ -15,12 +15,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>word | from | to | name, a space, worker</pre>
  *
+ * @param last whether the sender's worker is closing; the word's number is then 1
  * @param from the sender's id for the link
  * @param to the receiver's, or 0 if the sender has not heard it
  * @param name what the program knows the sender by
  * @param worker where UCX reaches the sender
  */
-record Greeting(int kind, long from, long to, Address name, Address worker) {
+record Greeting(int kind, boolean last, long from, long to, Address name, Address worker) {
     static final int VERSION = 1;
 
     private static final long MAGIC = 0x57_45_46_54_00L + VERSION;
@@ -51,14 +52,19 @@ record Greeting(int kind, long from, long to, Address name, Address worker) {
             return null;
         }
         return new Greeting(
-                Frame.kind(bytes.get(at)), from, bytes.get(at + 2 * Long.BYTES), new Address(names[0]), worker);
+                Frame.kind(bytes.get(at)),
+                Frame.number(bytes.get(at)) == 1,
+                from,
+                bytes.get(at + 2 * Long.BYTES),
+                new Address(names[0]),
+                worker);
     }
 
     byte[] bytes() {
         byte[] text = (name.equals(worker) ? name.text() : name + " " + worker).getBytes(US_ASCII);
         return ByteBuffer.allocate(HEADER + text.length)
                 .order(ByteOrder.nativeOrder())
-                .putLong(Frame.word(kind, 0, 0, MAGIC))
+                .putLong(Frame.word(kind, 0, last ? 1 : 0, MAGIC))
                 .putLong(from)
                 .putLong(to)
                 .put(text)

@@ -152,6 +152,9 @@ final class Links implements Inbox.Reader {
         boolean unopened = link != null && link.remoteId == 0;
         if (greeting.kind() != Frame.HELLO) {
             partings.onGoodbye(greeting);
+            if (greeting.last()) {
+                station.worker().avoid(greeting.worker());
+            }
             if (link != null && (unopened ? link.id == greeting.to() : link.remoteId == greeting.from())) {
                 lose(link, Link.unreachable(peer, "has closed"), false);
             }

@@ -124,6 +124,7 @@ final class UcxTransport implements Transport, Activity {
     @Override
     public void close(FabricException cause) {
         scheduler.detach(this);
+        worker.closing = true;
         try {
             Closing.quietly(lease);
             watch.close();

@@ -11,11 +11,21 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
 
 /** A {@code ucp_worker_h} with a context of its own, so that it shares nothing with other threads. */
 final class Worker implements Closeable {
     /** The number of the active message that every frame travels in. */
     static final int HANDLER = 0x57;
+
+    private static final int MOST_REMEMBERED = 256;
+
+    /** From its endpoint's close until its own. */
+    boolean closing;
+
+    /** A call that reaches one of these in its last moment would get neither an answer nor an error. */
+    private final SequencedSet<Address> closingPeers = new LinkedHashSet<>();
 
     private final Inbox inbox = new Inbox();
     private final UcpContext context;
@@ -61,7 +71,17 @@ final class Worker implements Closeable {
         }
     }
 
+    void avoid(Address closingPeer) {
+        closingPeers.add(closingPeer);
+        if (closingPeers.size() > MOST_REMEMBERED) {
+            closingPeers.removeFirst();
+        }
+    }
+
     Channel connect(Address worker) throws IOException {
+        if (closingPeers.contains(worker)) {
+            throw new IOException("it has closed");
+        }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment parameters = Ucp.structure(arena, Abi.ENDPOINT_FIELDS.value);
             MemorySegment address = arena.allocateFrom(JAVA_BYTE, UcxAddresses.bytesOf(worker));
