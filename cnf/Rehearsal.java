@@ -1,5 +1,3 @@
-package cnf;
-
 import dev.weft.job.Job;
 import dev.weft.job.Messages;
 import dev.weft.job.Operation;

@@ -26,6 +26,12 @@ public interface CompletionQueue extends AutoCloseable {
     }
 
     /**
+     * Hands over what has ended already, and returns how many. It makes no progress, so it costs no system call, and lets sends
+     * go on gathering.
+     */
+    int takeEnded(CompletionHandler handler);
+
+    /**
      * Polls, and sleeps until there is something to hand over ({@code fi_cq_sread}).
      *
      * @return how many completions were handed over; 0 after the timeout or a {@link #signal}

@@ -23,6 +23,7 @@ final class Poller {
     private static final long TICK_NANOS = 100_000_000;
 
     private static final long POST_TICK_NANOS = 1_000_000_000;
+    private static final long NO_PROGRESS = -1;
 
     private final Post post;
     private final CompletionQueue queue;
@@ -140,7 +141,10 @@ final class Poller {
         boolean listed = false;
         try {
             if (leading) {
-                poll(0); // what is there already needs no look at the clock
+                poll(NO_PROGRESS); // progress would send each answer of a burst by itself
+                if (!done.getAsBoolean()) {
+                    poll(0); // what is there already needs no look at the clock
+                }
             }
             for (long start = done.getAsBoolean() ? 0 : System.nanoTime(), left = nanos;
                     !done.getAsBoolean();
@@ -185,7 +189,9 @@ final class Poller {
 
     private void poll(long nanos) {
         try {
-            var _ = nanos == 0 ? queue.poll(post) : queue.await(post, Duration.ofNanos(nanos));
+            var _ = nanos == NO_PROGRESS
+                    ? queue.takeEnded(post)
+                    : nanos == 0 ? queue.poll(post) : queue.await(post, Duration.ofNanos(nanos));
             post.upkeep();
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();

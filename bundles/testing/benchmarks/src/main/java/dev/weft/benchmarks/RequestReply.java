@@ -17,8 +17,8 @@ import java.util.stream.Stream;
  * <p>The arguments are the size, the rounds, and the numbers of requests under way.
  */
 public final class RequestReply {
-    static final Duration WARM_UP = Duration.ofSeconds(3);
-    static final Duration MEASURED = Duration.ofSeconds(1);
+    static final Duration WARM_UP = Duration.ofSeconds(20);
+    static final Duration MEASURED = Duration.ofSeconds(2);
 
     private static final List<String> CONTENDERS = List.of("netty", "weft-tcp", "weft");
 

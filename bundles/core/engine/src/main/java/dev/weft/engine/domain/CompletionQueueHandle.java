@@ -38,16 +38,27 @@ final class CompletionQueueHandle extends Waitable<CompletionHandler> implements
 
     @Override
     public int poll(CompletionHandler handler, int limit) {
-        requireNonNull(handler, "handler");
         if (limit < 0) {
             throw new IllegalArgumentException("the limit is negative: " + limit);
         }
+        return read(handler, limit, true);
+    }
+
+    @Override
+    public int takeEnded(CompletionHandler handler) {
+        return read(handler, Integer.MAX_VALUE, false);
+    }
+
+    private int read(CompletionHandler handler, int limit, boolean progress) {
+        requireNonNull(handler, "handler");
         CompletionEntry[] claimedFrom;
         int count;
         gate.enter();
         try {
             checkOpen();
-            scheduler.poll();
+            if (progress) {
+                scheduler.poll();
+            }
             if ((boolean) READING.getAcquire(this) || head == tail) {
                 return 0;
             }
