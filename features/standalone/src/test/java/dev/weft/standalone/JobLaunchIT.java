@@ -64,6 +64,8 @@ class JobLaunchIT {
                     .containsExactlyInAnyOrder("hello 0/2 -n property mca x input", "hello 1/2 -n property mca x null");
             assertThat(exit.status()).isZero();
         }
+        assertThat(Platform.ROOT.resolve("features/standalone/target/weft/ranks.aot"))
+                .isNotEmptyFile();
     }
 
     @Test

@@ -26,8 +26,8 @@ public interface CompletionQueue extends AutoCloseable {
     }
 
     /**
-     * Hands over what has ended already, and returns how many. It makes no progress, so it costs no system call, and lets sends
-     * go on gathering.
+     * Hands over what has ended already, and returns how many. Only one call in 128 makes progress, so sends go on
+     * gathering, and share their system calls.
      */
     int takeEnded(CompletionHandler handler);
 

@@ -58,6 +58,8 @@ final class CompletionQueueHandle extends Waitable<CompletionHandler> implements
             checkOpen();
             if (progress) {
                 scheduler.poll();
+            } else {
+                scheduler.pollRarely();
             }
             if ((boolean) READING.getAcquire(this) || head == tail) {
                 return 0;

@@ -31,6 +31,8 @@ final class DomainScheduler implements Scheduler {
     /** How long a thread keeps polling after the last work before it sleeps. */
     static final long SPIN_NANOS = 50_000;
 
+    private static final int RARE_POLLS = 128;
+
     private static final VarHandle SIGNALS = Fields.handle(MethodHandles.lookup(), "signals", int.class);
 
     private final WatchedChannels channels = new WatchedChannels();
@@ -78,6 +80,13 @@ final class DomainScheduler implements Scheduler {
     void poll() {
         polls++;
         progress();
+    }
+
+    /** Keeps the watcher out of the way too, and so must make progress now and then. */
+    void pollRarely() {
+        if (++polls % RARE_POLLS == 0) {
+            progress();
+        }
     }
 
     boolean progress() {
