@@ -75,15 +75,16 @@ class EnduranceIT {
             awakenings.add(sendToSleeper(lab));
         }
         // The JIT may still be busy with a server's start, so a server that was not quiet is watched again.
+        // The bound catches a thread that spins or naps briefly. On a slow guest the ticks alone take about 1%.
         Map<Setup, Server> restless = new EnumMap<>(servers);
         for (int watch = 0; watch < 4 && !restless.isEmpty(); watch++) {
             Map<Server, Duration> allowed = new HashMap<>();
             restless.values()
-                    .forEach(server -> allowed.put(server, processorTime(server).plus(silence.dividedBy(100))));
+                    .forEach(server -> allowed.put(server, processorTime(server).plus(silence.dividedBy(25))));
             Thread.sleep(silence);
             restless.values().removeIf(server -> processorTime(server).compareTo(allowed.get(server)) <= 0);
         }
-        assertThat(restless.keySet()).as("those that use over 1% of a core").isEmpty();
+        assertThat(restless.keySet()).as("those that use over 4% of a core").isEmpty();
         for (Callable<?> answer : answers) {
             answer.call();
         }

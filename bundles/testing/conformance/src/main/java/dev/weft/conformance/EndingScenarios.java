@@ -97,11 +97,17 @@ abstract class EndingScenarios extends Scenarios {
     void peerThatWasNeverReachedFailsEveryKindOfOperation() {
         long gone = sender.peer(receiver);
         lab.close(receiver);
+        boolean directed = has(Capability.DIRECTED_RECEIVE);
+        // Without that guarantee only a later send finds out, and background progress could fail an earlier one too
+        // soon.
+        boolean receivesFirst = !lab.offer().keeps(Guarantee.NOTICE_OF_LOSS);
         for (int attempt = 0; attempt < 2; attempt++) {
+            if (directed && receivesFirst) {
+                sender.receive(1, gone, 1, 0, 2);
+            }
             sender.endpoint().inject(new byte[1], 0, 1, gone);
             sender.endpoint().send(new byte[1], 0, 1, gone, 1);
-            boolean directed = has(Capability.DIRECTED_RECEIVE);
-            if (directed) {
+            if (directed && !receivesFirst) {
                 sender.receive(1, gone, 1, 0, 2);
             }
             assertThat(lab.next(sender, directed ? 3 : 2)).allSatisfy(done -> {
